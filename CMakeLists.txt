@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(stimforge VERSION 0.1.0 LANGUAGES C CXX)
+
+option(STIMFORGE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(STIMFORGE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+include(cmake/Embed.cmake)
+
+# Each layer may use only the ones before it.
+foreach(layer lib/core lib/io lib/spectral lib/render lib/operator manipulations lib/dataset lib/imageset
+              lib/features lib/stats lib/decode lib/behavior lib/report lib/study apps/cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt")
+    add_subdirectory(${layer})
+  endif()
+endforeach()
+
+if(STIMFORGE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+function(stimforge_compile_options target)
+  # Nothing reads errno or floating-point traps, and loops with sqrt or a select vectorise only without them.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-math-errno -fno-trapping-math -fopenmp-simd
+    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition> $<$<BOOL:${STIMFORGE_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329).
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+endfunction()
+
+# stimforge_module(NAME [PUBLIC libs...] [PRIVATE libs...]) builds the current folder as stimforge::NAME.
+# Its headers are reachable, as "stimforge/NAME/...", only by targets that link it: that enforces the layers.
+function(stimforge_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(stimforge_${name} STATIC ${sources})
+  add_library(stimforge::${name} ALIAS stimforge_${name})
+
+  set(include_root "${PROJECT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${include_root}/stimforge")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${include_root}/stimforge/${name}" SYMBOLIC)
+  target_include_directories(stimforge_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
+
+  target_link_libraries(stimforge_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_compile_features(stimforge_${name} PUBLIC cxx_std_20)
+  stimforge_compile_options(stimforge_${name})
+endfunction()

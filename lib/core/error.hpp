@@ -1,0 +1,40 @@
+#pragma once
+
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace stimforge {
+
+/// Bad data or a failed run. The message is for the user: it names the file and the cause.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A request that is wrong whatever the data, such as an unknown flag.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+template <typename Kind = Error, typename... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw Kind(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Runs `action`, putting "`where`: " before the message of any Error it throws.
+template <typename Action>
+decltype(auto) with_context(std::string_view where, Action&& action) {
+  try {
+    return std::forward<Action>(action)();
+  } catch (const UsageError& error) {
+    fail<UsageError>("{}: {}", where, error.what());
+  } catch (const Error& error) {
+    fail("{}: {}", where, error.what());
+  }
+}
+
+}  // namespace stimforge

@@ -1,0 +1,88 @@
+#include "stimforge/core/pixels.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/simd.hpp"
+
+namespace stimforge {
+namespace {
+
+template <int Channels>
+[[gnu::always_inline]] inline void blend_pixels(const float* front, const float* back, const uchar* weight,
+                                                int count, float* __restrict out) {
+  for (int x = 0; x < count; ++x) {
+    // A division, as 255 times the rounded reciprocal need not be exactly 1.
+    const float share = static_cast<float>(weight[x]) / 255;
+    for (int i = x * Channels; i < (x + 1) * Channels; ++i) out[i] = share * front[i] + (1 - share) * back[i];
+  }
+}
+
+STIMFORGE_VECTORISED void blend_row(const float* front, const float* back, const uchar* weight, int count,
+                                    int channels, float* out) {
+  if (channels == 1) {
+    blend_pixels<1>(front, back, weight, count, out);
+  } else {
+    blend_pixels<3>(front, back, weight, count, out);
+  }
+}
+
+// Both sRGB curves are straight below a threshold.
+cv::Mat with_toe(const cv::Mat& input, cv::Mat curve, double threshold, double slope) {
+  cv::Mat(input * slope).reshape(1).copyTo(curve.reshape(1), input.reshape(1) <= threshold);
+  return curve;
+}
+
+}  // namespace
+
+cv::Mat to_float(const cv::Mat& image) {
+  if (image.depth() == CV_32F) return image;
+  cv::Mat converted;
+  image.convertTo(converted, CV_32F);
+  return converted;
+}
+
+cv::Mat to_bytes(const cv::Mat& image) {
+  if (image.depth() == CV_8U) return image;
+  cv::Mat converted;
+  image.convertTo(converted, CV_8U);
+  return converted;
+}
+
+cv::Mat with_channels(const cv::Mat& image, int channels) {
+  if (image.channels() == channels) return image;
+  cv::Mat converted;
+  cv::cvtColor(image, converted, channels == 1 ? cv::COLOR_RGB2GRAY : cv::COLOR_GRAY2RGB);
+  return converted;
+}
+
+cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight) {
+  CV_Assert(front.type() == back.type() && front.depth() == CV_32F && weight.type() == CV_8UC1);
+  CV_Assert(front.size() == back.size() && front.size() == weight.size());
+  cv::Mat out(back.size(), back.type());
+  for (int y = 0; y < out.rows; ++y) {
+    blend_row(front.ptr<float>(y), back.ptr<float>(y), weight.ptr(y), out.cols, out.channels(),
+              out.ptr<float>(y));
+  }
+  return out;
+}
+
+cv::Mat to_linear_light(const cv::Mat& encoded) {
+  cv::Mat curve;
+  encoded.convertTo(curve, CV_32F, 1 / (255 * 1.055), 0.055 / 1.055);
+  cv::pow(curve, 2.4, curve);
+  return with_toe(encoded, curve * 255, 0.04045 * 255, 1 / 12.92);
+}
+
+cv::Mat to_encoded_light(const cv::Mat& linear) {
+  cv::Mat curve;
+  cv::pow(linear / 255, 1 / 2.4, curve);
+  curve.convertTo(curve, CV_32F, 255 * 1.055, -255 * 0.055);
+  return with_toe(linear, curve, 0.0031308 * 255, 12.92);
+}
+
+cv::Rect padded(const cv::Rect& rect, int margin, cv::Size size) {
+  return cv::Rect(rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin) &
+         cv::Rect({}, size);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+namespace stimforge {
+
+/// The same values as float. Float input is shared, not copied.
+cv::Mat to_float(const cv::Mat& image);
+/// Rounded and clipped to 8 bits.
+cv::Mat to_bytes(const cv::Mat& image);
+/// Gray (Rec. 601) or RGB. Input that already has `channels` is shared, not copied.
+cv::Mat with_channels(const cv::Mat& image, int channels);
+
+/// `front` over `back` (float, same type) by an 8-bit weight; exactly `back` at 0 and `front` at 255.
+cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight);
+
+/// sRGB-encoded 0..255 to linear light 0..255 and back, on float images.
+cv::Mat to_linear_light(const cv::Mat& encoded);
+cv::Mat to_encoded_light(const cv::Mat& linear);
+
+/// `rect` with `margin` added on every side, within an image of `size`.
+cv::Rect padded(const cv::Rect& rect, int margin, cv::Size size);
+
+}  // namespace stimforge

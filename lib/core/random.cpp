@@ -1,0 +1,103 @@
+#include "stimforge/core/random.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <Random123/philox.h>
+#include <opencv2/core/hal/hal.hpp>
+
+#include "stimforge/core/simd.hpp"
+
+namespace stimforge {
+namespace {
+
+// The counter's second word keeps draws and the three kinds of derived key apart.
+enum Domain : std::uint64_t { draws, index_key, name_length_key, name_key };
+
+std::array<std::uint64_t, 4> philox(const std::array<std::uint64_t, 2>& key, std::uint64_t word,
+                                    std::uint64_t domain) {
+  const auto block = r123::Philox4x64()({{word, domain, 0, 0}}, {{key[0], key[1]}});
+  return {block[0], block[1], block[2], block[3]};
+}
+
+// Box-Muller. The angle is a half-turn doubled, so that short Taylor series reach float precision.
+STIMFORGE_VECTORISED void to_normal_pairs(const float* logs, const float* turns, int count, float* first,
+                                          float* second) {
+  for (int i = 0; i < count; ++i) {
+    const float radius = std::sqrt(std::max(-2 * logs[i], 0.0F));
+    const float half = (turns[i] - 0.5F) * std::numbers::pi_v<float>;
+    const float square = half * half;
+    float sine = 1;
+    float cosine = 1;
+    for (int n = 12; n > 0; n -= 2) {
+      sine = 1 - sine * square * (1.0F / static_cast<float>(n * (n + 1)));
+      cosine = 1 - cosine * square * (1.0F / static_cast<float>(n * (n - 1)));
+    }
+    sine *= half;
+    first[i] = radius * (cosine * cosine - sine * sine);
+    second[i] = radius * 2 * sine * cosine;
+  }
+}
+
+}  // namespace
+
+Random Random::derive(std::uint64_t word, std::uint64_t domain) const {
+  const auto block = philox(key_, word, domain);
+  Random derived(0);
+  derived.key_ = {block[0], block[1]};
+  return derived;
+}
+
+Random Random::stream(std::uint64_t index) const { return derive(index, index_key); }
+
+Random Random::stream(std::string_view name) const {
+  Random derived = derive(name.size(), name_length_key);
+  for (const char letter : name) derived = derived.derive(static_cast<unsigned char>(letter), name_key);
+  return derived;
+}
+
+std::uint64_t Random::bits() {
+  if (unread_ == 0) {
+    block_ = philox(key_, counter_++, draws);
+    unread_ = block_.size();
+  }
+  return block_[--unread_];
+}
+
+double Random::uniform() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+
+std::uint64_t Random::below(std::uint64_t count) {
+  // Lemire's method: the high half of a product, rejecting the few low halves that would favour a value.
+  __uint128_t product = 0;
+  std::uint64_t low = 0;
+  do {
+    product = static_cast<__uint128_t>(bits()) * count;
+    low = static_cast<std::uint64_t>(product);
+  } while (low < count && low < -count % count);
+  return static_cast<std::uint64_t>(product >> 64);
+}
+
+double Random::normal() {
+  const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+  return radius * std::cos(2 * std::numbers::pi * uniform());
+}
+
+void Random::fill_normal(std::span<float> values) {
+  constexpr std::size_t pairs = 256;
+  std::array<float, pairs> logs{};
+  std::array<float, pairs> turns{};
+  std::array<float, 2 * pairs> normals{};
+  for (std::size_t done = 0; done < values.size(); done += normals.size()) {
+    for (std::size_t i = 0; i < pairs; ++i) {
+      const std::uint64_t word = bits();
+      logs[i] = static_cast<float>(static_cast<std::int64_t>(word >> 24) + 1) * 0x1p-40F;
+      turns[i] = static_cast<float>(static_cast<std::int32_t>(word & 0xFFFFFF)) * 0x1p-24F;
+    }
+    cv::hal::log32f(logs.data(), logs.data(), pairs);
+    to_normal_pairs(logs.data(), turns.data(), pairs, normals.data(), normals.data() + pairs);
+    std::copy_n(normals.begin(), std::min(normals.size(), values.size() - done), values.begin() + done);
+  }
+}
+
+}  // namespace stimforge

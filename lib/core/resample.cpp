@@ -1,0 +1,94 @@
+#include "stimforge/core/resample.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/simd.hpp"
+
+namespace stimforge {
+namespace {
+
+double radius_of(Filter filter) { return filter == Filter::lanczos ? 3 : 1; }
+
+float response(Filter filter, double distance) {
+  if (std::abs(distance) >= radius_of(filter)) return 0;
+  if (filter == Filter::tent || distance == std::round(distance)) {
+    return static_cast<float>(std::max(1 - std::abs(distance), 0.0));
+  }
+  const auto angle = static_cast<float>(std::numbers::pi * distance / 3);
+  const float sine = std::sin(angle);
+  return sine * sine * (3 - 4 * sine * sine) / (3 * angle * angle);  // sin 3a = sin a (3 - 4 sin^2 a)
+}
+
+/// For each output line along one axis, the input lines it mixes and their weights.
+struct Taps {
+  int count;
+  std::vector<int> lines;
+  std::vector<float> weights;
+
+  Taps(double start, double length, int inputs, int outputs, Filter filter) {
+    const double step = length / outputs;
+    const double stretch = std::max(step, 1.0);
+    const double radius = radius_of(filter) * stretch;
+    count = static_cast<int>(std::ceil(2 * radius));
+    for (int output = 0; output < outputs; ++output) {
+      const double centre = start + (output + 0.5) * step - 0.5;
+      const int first = static_cast<int>(std::floor(centre - radius)) + 1;
+      double sum = 0;
+      for (int line = first; line < first + count; ++line) {
+        lines.push_back(std::clamp(line, 0, inputs - 1));
+        sum += weights.emplace_back(response(filter, (line - centre) / stretch));
+      }
+      std::for_each(weights.end() - count, weights.end(), [&](float& weight) { weight /= sum; });
+    }
+  }
+
+  [[nodiscard]] cv::Range used() const { return {lines.front(), lines.back() + 1}; }
+};
+
+template <typename Pixel>
+[[gnu::always_inline]] inline void add_scaled(const Pixel* row, float weight, int width,
+                                              float* __restrict sum) {
+  for (int x = 0; x < width; ++x) sum[x] += weight * static_cast<float>(row[x]);
+}
+
+STIMFORGE_VECTORISED void mix_rows(const cv::Mat& input, const Taps& taps, bool clip, cv::Mat& output) {
+  const int width = input.cols * input.channels();
+  const int first_line = taps.used().start;
+  for (int y = 0; y < output.rows; ++y) {
+    auto* sum = output.ptr<float>(y);
+    std::fill_n(sum, width, 0.0F);
+    for (int tap = y * taps.count; tap < (y + 1) * taps.count; ++tap) {
+      const int line = taps.lines[tap] - first_line;
+      if (input.depth() == CV_8U) {
+        add_scaled(input.ptr<uchar>(line), taps.weights[tap], width, sum);
+      } else {
+        add_scaled(input.ptr<float>(line), taps.weights[tap], width, sum);
+      }
+    }
+    if (!clip) continue;
+    for (int x = 0; x < width; ++x) sum[x] = std::min(std::max(sum[x], 0.0F), 255.0F);
+  }
+}
+
+}  // namespace
+
+cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, Filter filter) {
+  CV_Assert(!image.empty() && (image.depth() == CV_8U || image.depth() == CV_32F) && !window.empty());
+  const Taps across(window.x, window.width, image.cols, size.width, filter);
+  const Taps down(window.y, window.height, image.rows, size.height, filter);
+
+  // Mixing whole rows vectorises, so the horizontal pass runs on the transpose.
+  const cv::Mat columns = image(down.used(), across.used()).t();
+  cv::Mat mixed_columns(size.width, columns.cols, CV_32FC(image.channels()));
+  mix_rows(columns, across, false, mixed_columns);
+  cv::Mat result(size, mixed_columns.type());
+  mix_rows(mixed_columns.t(), down, true, result);
+  return result;
+}
+
+}  // namespace stimforge

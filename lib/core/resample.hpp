@@ -1,0 +1,20 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+namespace stimforge {
+
+enum class Filter {
+  /// Sharp; for photos.
+  lanczos,
+  /// Never overshoots; for masks.
+  tent,
+};
+
+/// The `window` of an 8-bit or float image (0..255) at `size`, as float clipped to 0..255.
+/// The filter widens when reducing, so nothing aliases; OpenCV's resize offers that only as a box filter.
+/// The window's corners map onto the result's corners. Beyond the image, its border pixels repeat.
+cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size,
+                 Filter filter = Filter::lanczos);
+
+}  // namespace stimforge

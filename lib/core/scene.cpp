@@ -1,0 +1,30 @@
+#include "stimforge/core/scene.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
+
+namespace stimforge {
+
+Scene make_scene(const cv::Mat& image, const cv::Mat& mask, double width_degrees) {
+  if (image.empty() || (image.channels() != 1 && image.channels() != 3) ||
+      (image.depth() != CV_8U && image.depth() != CV_32F)) {
+    fail("an image must have 1 or 3 channels of 8-bit or float pixels");
+  }
+  if (!(width_degrees > 0)) fail("the image's width in degrees must be above 0, not {}", width_degrees);
+  Scene scene;
+  scene.image = to_float(image);
+  scene.pixels_per_degree = image.cols / width_degrees;
+  if (mask.empty()) return scene;
+
+  if (mask.type() != CV_8UC1) fail("a mask must have one 8-bit channel");
+  if (mask.size() != image.size()) {
+    fail("the mask is {}x{} but the image is {}x{}", mask.cols, mask.rows, image.cols, image.rows);
+  }
+  scene.mask = mask;
+  scene.box = cv::boundingRect(mask);
+  return scene;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include <opencv2/core/mat.hpp>
+
+#include "stimforge/core/units.hpp"
+
+namespace stimforge {
+
+constexpr double mid_gray = 128;
+/// The width of the display in Djambazovska et al., assumed where none is given.
+constexpr double default_degrees = 8;
+
+/// What operators pass along. Copies share pixels, so a matrix is replaced, never written into.
+struct Scene {
+  /// CV_32FC1, or CV_32FC3 in RGB order; sRGB-encoded, 0..255. It is rounded once, when saved.
+  cv::Mat image;
+  /// CV_8UC1: 255 is object, 0 is context, and edge pixels lie between. Empty when there is no object.
+  cv::Mat mask;
+  /// The chosen instance. The mask may hold others of its category as well.
+  cv::Rect box;
+  double pixels_per_degree = 0;
+  /// After a swap or a placement: the whole scene without the object, of the image's type.
+  cv::Mat ground;
+  /// Parameters that operators drew at random, by manifest column.
+  std::map<std::string, std::string> drawn;
+  /// Concessions that the experimenter should know of.
+  std::set<std::string> flags;
+
+  [[nodiscard]] Scale scale() const { return {pixels_per_degree, std::min(image.rows, image.cols)}; }
+  [[nodiscard]] double in_pixels(const Length& length) const { return length.in_pixels(scale()); }
+};
+
+/// A scene from gray or RGB pixels (8-bit, or float 0..255) that span `width_degrees`, and an optional mask.
+Scene make_scene(const cv::Mat& image, const cv::Mat& mask = {}, double width_degrees = default_degrees);
+
+}  // namespace stimforge

@@ -1,0 +1,35 @@
+#include "stimforge/core/units.hpp"
+
+#include <array>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge {
+namespace {
+
+constexpr std::array<std::string_view, 3> suffixes = {"px", "deg", "%"};
+
+}  // namespace
+
+double Length::in_pixels(const Scale& scale) const {
+  if (unit == Unit::deg) return value * scale.pixels_per_degree;
+  return unit == Unit::percent ? value * scale.shorter_side / 100 : value;
+}
+
+Length parse_length(std::string_view text) {
+  const std::string lower = lower_case(trim(text));
+  if (parse_number(lower) == 0.0) return {};
+  for (std::size_t unit = 0; unit < suffixes.size(); ++unit) {
+    if (!lower.ends_with(suffixes[unit])) continue;
+    const auto value = parse_number(lower.substr(0, lower.size() - suffixes[unit].size()));
+    if (value) return {*value, static_cast<Length::Unit>(unit)};
+  }
+  fail("'{}' is not a length; give a number and a unit, as in 2px, 0.1deg or 3%", text);
+}
+
+std::string to_string(const Length& length) {
+  return fmt::format("{}{}", length.value, suffixes[static_cast<std::size_t>(length.unit)]);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,32 @@
+find_package(doctest REQUIRED)
+include("${doctest_DIR}/doctest.cmake")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(stimforge_test_support STATIC ${support_sources})
+target_include_directories(stimforge_test_support PUBLIC .)
+target_link_libraries(stimforge_test_support PUBLIC stimforge::io doctest::doctest OpenCV::imgproc)
+target_compile_definitions(stimforge_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "STIMFORGE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";STIMFORGE_BINARY_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+stimforge_compile_options(stimforge_test_support)
+
+# stimforge_tests(LIBRARY...) builds the current folder's tests. CTest lists each case, and names those that
+# were skipped for lack of data.
+function(stimforge_tests)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE stimforge_test_support ${ARGN})
+  stimforge_compile_options(test_${name})
+  # Test code itself is never the slow part, and builds twice as fast this way.
+  target_compile_options(test_${name} PRIVATE -O1)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
+    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

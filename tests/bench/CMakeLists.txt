@@ -1,0 +1,8 @@
+# Each NAME.cpp here becomes the program bench_NAME, which NAME.py times beside its peers.
+function(stimforge_benchmark name)
+  add_executable(bench_${name} ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE ${ARGN})
+  stimforge_compile_options(bench_${name})
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+endfunction()
+

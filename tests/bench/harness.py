@@ -1,0 +1,56 @@
+"""What the benchmarks share: paths, timers and the rows of the table."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = Path(os.environ.get("STIMFORGE_SHARED", ROOT.parent / "shared"))
+STIMFORGE = ROOT / "build/bin/stimforge"
+PROGRAMS = ROOT / "build/tests/bin"
+PYTHON = sys.executable
+
+
+@dataclass
+class Row:
+    task: str
+    seconds: float
+    peer: str = ""
+    peer_seconds: float | None = None
+    note: str = ""
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def best_seconds(action, runs=5):
+    """The shortest of several timings. Other work on the machine only ever adds time."""
+    timings = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        action()
+        timings.append(time.perf_counter() - start)
+    return min(timings)
+
+
+def output_of(*command):
+    return subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True).stdout
+
+
+def process_cost(*command, runs=5, before=lambda: None):
+    """Best wall time and largest resident memory of a whole process."""
+    timings, peak = [], 0
+    for _ in range(runs):
+        before()
+        # A child of Python would inherit Python's own peak memory, so GNU time starts the process.
+        with tempfile.NamedTemporaryFile("r") as report:
+            timings.append(best_seconds(lambda: output_of("time", "-f%M", "-o", report.name, *command), runs=1))
+            peak = max(peak, int(report.read()))
+    return Cost(min(timings), peak * 1024 / 1e6)

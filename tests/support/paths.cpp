@@ -1,0 +1,35 @@
+#include "support/paths.hpp"
+
+#include <cstdlib>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge::test {
+
+Path source_path(const Path& relative) { return Path(STIMFORGE_SOURCE_DIR) / relative; }
+
+Path program_path(const std::string& name) { return Path(STIMFORGE_BINARY_DIR) / name; }
+
+Path shared_path(const Path& relative) {
+  const char* chosen = std::getenv("STIMFORGE_SHARED");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return (chosen != nullptr ? Path(chosen) : source_path("../shared")) / relative;
+}
+
+bool has_shared(const Path& relative) {
+  if (std::filesystem::exists(shared_path(relative))) return true;
+  fmt::print("SKIPPED: the reference data {} is missing\n", shared_path(relative).string());
+  return false;
+}
+
+Scratch::Scratch() {
+  std::string pattern = std::filesystem::temp_directory_path() / "stimforge-test-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) fail("cannot make {}", pattern);
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace stimforge::test

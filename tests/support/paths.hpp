@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "stimforge/io/file.hpp"
+
+namespace stimforge::test {
+
+Path source_path(const Path& relative);
+Path program_path(const std::string& name = "stimforge");
+/// In the reference data beside the project, or under $STIMFORGE_SHARED.
+Path shared_path(const Path& relative);
+/// If not, prints the line that makes CTest list the test as skipped.
+bool has_shared(const Path& relative);
+
+/// A new empty folder, removed afterwards.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  Path operator/(const Path& relative) const { return path_ / relative; }
+
+ private:
+  Path path_;
+};
+
+}  // namespace stimforge::test
+
+#define SKIP_WITHOUT_SHARED(relative) \
+  if (!::stimforge::test::has_shared(relative)) return
