@@ -1,0 +1,78 @@
+// libpng deflates with zlib, which takes four times as long as ISA-L. Encoding is most of a cheap stimulus.
+#include <memory>
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/io/image.hpp"
+
+namespace stimforge {
+namespace {
+
+std::string big_endian(std::uint32_t value) {
+  std::string bytes;
+  for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(value >> shift);
+  return bytes;
+}
+
+void add_chunk(std::string& png, std::string_view type, std::string_view data) {
+  png += big_endian(data.size());
+  const std::size_t start = png.size();
+  png.append(type).append(data);
+  png += big_endian(crc32_gzip_refl(0, reinterpret_cast<const uchar*>(&png[start]), png.size() - start));
+}
+
+void subtract_row(const uchar* row, const uchar* above, int width, uchar* __restrict out) {
+  for (int x = 0; x < width; ++x) out[x] = row[x] - above[x];
+}
+
+/// Each row as its filter type and its difference from the row above.
+cv::Mat filtered_rows(const cv::Mat& pixels) {
+  constexpr uchar no_filter = 0;
+  constexpr uchar up_filter = 2;
+  const int width = pixels.cols * pixels.channels();
+  cv::Mat rows(pixels.rows, width + 1, CV_8UC1);
+  *rows.ptr(0) = no_filter;
+  std::copy_n(pixels.ptr(0), width, rows.ptr(0) + 1);
+  for (int y = 1; y < pixels.rows; ++y) {
+    *rows.ptr(y) = up_filter;
+    subtract_row(pixels.ptr(y), pixels.ptr(y - 1), width, rows.ptr(y) + 1);
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string encode_png(const cv::Mat& pixels) {
+  CV_Assert(!pixels.empty() && (pixels.type() == CV_8UC1 || pixels.type() == CV_8UC3));
+  const cv::Mat rows = filtered_rows(pixels);
+  const std::size_t capacity = rows.total() + rows.total() / 8 + 1024;
+  cv::AutoBuffer<uchar> deflated(capacity);
+  cv::AutoBuffer<uchar> workspace(ISAL_DEF_LVL1_DEFAULT);
+
+  const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 1;
+  stream->level_buf = workspace.data();
+  stream->level_buf_size = workspace.size();
+  stream->gzip_flag = IGZIP_ZLIB;
+  stream->end_of_stream = 1;
+  stream->next_in = rows.data;
+  stream->avail_in = rows.total();
+  stream->next_out = deflated.data();
+  stream->avail_out = capacity;
+  if (isal_deflate_stateless(stream.get()) != COMP_OK) fail("cannot compress a PNG image");
+
+  const char color_type = pixels.channels() == 1 ? 0 : 2;
+  std::string png = "\x89PNG\r\n\x1A\n";
+  png.reserve(stream->total_out + 64);
+  add_chunk(png, "IHDR",
+            big_endian(pixels.cols) + big_endian(pixels.rows) + std::string{8, color_type, 0, 0, 0});
+  add_chunk(png, "IDAT", {reinterpret_cast<const char*>(deflated.data()), stream->total_out});
+  add_chunk(png, "IEND", {});
+  return png;
+}
+
+}  // namespace stimforge

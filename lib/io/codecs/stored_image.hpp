@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stimforge/io/codecs/color_profile.hpp"
+#include "stimforge/io/image.hpp"
+
+namespace stimforge {
+
+/// What a codec finds in a file, before orientation and colour conversion.
+struct StoredImage {
+  /// 8-bit gray, RGB, or CMYK in which 255 means no ink.
+  cv::Mat pixels;
+  cv::Mat alpha;
+  /// Before any reduction for a preview.
+  cv::Size full_size;
+  ColorProfile profile;
+  /// The TIFF structure of the EXIF block, or empty.
+  std::string exif;
+};
+
+StoredImage decode_jpeg(std::string_view bytes, const ImageRequest& request);
+StoredImage decode_png(std::string_view bytes);
+
+}  // namespace stimforge

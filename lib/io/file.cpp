@@ -1,0 +1,142 @@
+#include "stimforge/io/file.hpp"
+
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+
+#include <fcntl.h>
+#include <simdjson.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge {
+namespace {
+
+constexpr std::string_view temporary_extension = ".stimforge-partial";
+constexpr mode_t file_mode = 0666;
+
+[[noreturn]] void fail_to(std::string_view action, const Path& path, int code = errno) {
+  fail("{}: cannot {}: {}", path.string(), action, std::generic_category().message(code));
+}
+
+/// Returns the error number, or 0.
+int write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return 0;
+}
+
+}  // namespace
+
+InputFile::InputFile(Path path)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (descriptor_ < 0) fail_to("read", path_);
+  struct stat status{};
+  if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+    ::close(descriptor_);
+    fail("{}: cannot read: it is {}", path_.string(),
+         S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+  }
+  size_ = status.st_size;
+}
+
+InputFile::~InputFile() { ::close(descriptor_); }
+
+void InputFile::read(std::uint64_t offset, std::span<char> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count == 0) fail("{}: the file ends early", path_.string());
+    if (count < 0 && errno != EINTR) fail_to("read", path_);
+    if (count < 0) continue;
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+std::string read_file(const Path& path) {
+  const InputFile file(path);
+  std::string bytes(file.size(), '\0');
+  file.read(0, bytes);
+  return bytes;
+}
+
+std::string read_text(const Path& path) {
+  std::string text = read_file(path);
+  if (!simdjson::validate_utf8(text) || text.find('\0') != std::string::npos) {
+    fail("{}: this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, 'CSV UTF-8')", path.string());
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
+  static std::atomic<std::uint64_t> serial;
+  temporary_ = path_.parent_path() / fmt::format(".{}-{}{}", ::getpid(), serial++, temporary_extension);
+  const auto create = [&] {
+    return ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, file_mode);
+  };
+  descriptor_ = create();
+  if (descriptor_ < 0 && errno == ENOENT) {
+    make_folder(path_.parent_path());
+    descriptor_ = create();
+  }
+  if (descriptor_ < 0) fail_to("write", path_);
+}
+
+AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (const int code = write_all(descriptor_, bytes)) fail_to("write", path_, code);
+}
+
+void AtomicFile::commit() {
+  // Renaming over a device such as /dev/null would replace it.
+  struct stat status{};
+  if (::stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    fail("{}: cannot write: it exists and is not a plain file", path_.string());
+  }
+  if (::close(std::exchange(descriptor_, -1)) != 0 || ::rename(temporary_.c_str(), path_.c_str()) != 0) {
+    fail_to("write", path_);
+  }
+  temporary_.clear();
+}
+
+bool AtomicFile::is_leftover(const Path& path) { return path.extension() == temporary_extension; }
+
+void write_file(const Path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void append_file(const Path& path, std::string_view bytes) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, file_mode);
+  if (descriptor < 0) fail_to("write", path);
+  const int code = write_all(descriptor, bytes);
+  ::close(descriptor);
+  if (code != 0) fail_to("write", path, code);
+}
+
+void make_folder(const Path& folder) {
+  std::error_code code;
+  std::filesystem::create_directories(folder, code);
+  if (code) fail_to("make this folder", folder, code.value());
+}
+
+Path path_within(const Path& folder, const Path& relative) {
+  const Path normal = relative.lexically_normal();
+  if (normal.empty() || normal.has_root_path() || *normal.begin() == "..") {
+    fail("'{}' is not a path inside {}", relative.string(), folder.string());
+  }
+  return folder / normal;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stimforge/io/file.hpp"
+
+namespace stimforge {
+
+/// A CSV or TSV file as people save it: commas, semicolons, tabs or bars, a title above the header, empty
+/// rows, and headers in any letter case. Cells are trimmed. Errors name the file and the line.
+class Table {
+ public:
+  /// The header is the first line that holds the most of the `expected` names. They need not all be there.
+  /// If no line holds any, it is the first line as wide as the rows below it.
+  static Table read(const Path& path, const std::vector<std::string>& expected = {});
+  /// The same for text in memory, called `name` in errors.
+  static Table parse(std::string_view text, std::string name, const std::vector<std::string>& expected = {});
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
+
+  /// Ignores letter case, and takes spaces and hyphens for underscores. Two matches are an error.
+  [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column_name) const;
+  [[nodiscard]] std::size_t column(std::string_view column_name) const;
+
+  [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const;
+  /// A finite number. Where commas do not separate cells, one may be the decimal mark.
+  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  /// "file.csv, line 12", to begin an error about a row.
+  [[nodiscard]] std::string where(std::size_t row) const;
+
+ private:
+  std::string name_;
+  char separator_ = ',';
+  std::vector<std::string> header_;
+  std::string text_;
+  std::vector<std::size_t> cell_ends_ = {0};
+  std::vector<std::size_t> lines_;
+};
+
+/// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe, which Table
+/// removes again.
+std::string csv_line(const std::vector<std::string>& cells);
+
+}  // namespace stimforge
