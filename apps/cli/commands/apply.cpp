@@ -1,0 +1,86 @@
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/io/image.hpp"
+#include "stimforge/manipulations/builtin.hpp"
+#include "stimforge/operator/chain.hpp"
+#include "support/command.hpp"
+#include "support/console.hpp"
+
+namespace stimforge::cli {
+namespace {
+
+/// The PNG file that `option` names. It may not be one of the inputs.
+Path output_path(const Arguments& arguments, const std::string& option) {
+  Path path = arguments.text(option);
+  if (lower_case(path.extension().string()) != ".png") {
+    fail<UsageError>("{} {}: stimuli are saved as PNG, so the name must end in .png", option, path.string());
+  }
+  for (const char* input : {"IMAGE", "--mask", "--donor"}) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(path, arguments.text(input), missing)) {
+      fail<UsageError>("{} {}: that would overwrite an input", option, path.string());
+    }
+  }
+  return path;
+}
+
+Chain read_steps(const Arguments& arguments) {
+  try {
+    return parse_chain(builtin_operators(), arguments.all("STEP"));
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+Scene read_scene(const Arguments& arguments) {
+  const double width_degrees = arguments.number("--degrees").value_or(default_degrees);
+  if (width_degrees <= 0) fail<UsageError>("--degrees must be above 0");
+  const Picture picture = read_image(arguments.text("IMAGE"));
+  if (!arguments.has("--mask")) return make_scene(picture.flattened(), picture.alpha, width_degrees);
+  const cv::Mat mask = read_mask(arguments.text("--mask"));
+  return with_context(arguments.text("--mask"),
+                      [&] { return make_scene(picture.flattened(), mask, width_degrees); });
+}
+
+void run(const Arguments& arguments) {
+  const Path out = output_path(arguments, "--out");
+  const Path mask_out = arguments.has("--mask-out") ? output_path(arguments, "--mask-out") : Path();
+  if (mask_out == out) fail<UsageError>("--out and --mask-out name the same file");
+  const Chain chain = read_steps(arguments);
+  const Random random(arguments.integer("--seed", 0).value_or(0));
+  Supplies supplies;
+  if (arguments.has("--donor")) {
+    supplies.donor = [&](DonorKind) { return read_image(arguments.text("--donor")).flattened(); };
+  }
+
+  const Scene input = read_scene(arguments);
+  const Scene scene =
+      with_context(arguments.text("IMAGE"), [&] { return apply_chain(chain, input, random, supplies); });
+  if (!mask_out.empty()) {
+    if (scene.mask.empty()) fail<UsageError>("--mask-out: there is no mask; give one with --mask");
+    write_file(mask_out, encode_png(scene.mask));
+  }
+  write_file(out, encode_png(to_bytes(with_channels(scene.image, input.image.channels()))));
+  for (const auto& [name, value] : scene.drawn) say(fmt::format("{} = {}", name, value));
+  for (const std::string& flag : scene.flags) say("flag: " + flag);
+}
+
+}  // namespace
+
+Command apply_command() {
+  return {"apply",
+          "Apply steps to one image, keeping its size and channels",
+          {{"IMAGE", "FILE", "A JPEG or PNG image.", Occurs::required},
+           {"STEP", "TEXT", "Such as \"blur region=context sigma=2px\". See 'stimforge ops'.",
+            Occurs::any_number},
+           {"--out", "FILE", "The PNG file to write.", Occurs::required},
+           {"--mask", "PNG", "The object; by default, the image's alpha channel."},
+           {"--mask-out", "FILE", "Also write the object mask after the steps."},
+           {"--donor", "FILE", "The scene for steps that need another photo."},
+           {"--degrees", "N", fmt::format("The image's width in degrees; by default {}.", default_degrees)},
+           {"--seed", "N", "The random seed; by default 0."}},
+          run};
+}
+
+}  // namespace stimforge::cli

@@ -1,0 +1,36 @@
+#include "support/command.hpp"
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge::cli {
+
+std::string Arguments::text(const std::string& name, const std::string& fallback) const {
+  return has(name) ? all(name).front() : fallback;
+}
+
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  std::vector<std::string> items = split(text(name), ',');
+  if (has(name) && items.empty()) fail<UsageError>("{}: the list is empty", name);
+  return items;
+}
+
+std::optional<std::int64_t> Arguments::integer(const std::string& name, std::int64_t least,
+                                               std::int64_t most) const {
+  if (!has(name)) return std::nullopt;
+  const auto value = parse_integer(text(name));
+  if (!value || *value < least || *value > most) {
+    fail<UsageError>("{}: '{}' is not a whole number from {} {}", name, text(name), least,
+                     most == INT64_MAX ? "up" : fmt::format("to {}", most));
+  }
+  return value;
+}
+
+std::optional<double> Arguments::number(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  const auto value = parse_number(text(name));
+  if (!value) fail<UsageError>("{}: '{}' is not a number", name, text(name));
+  return value;
+}
+
+}  // namespace stimforge::cli

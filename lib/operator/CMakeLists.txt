@@ -1,0 +1,1 @@
+stimforge_module(operator PUBLIC stimforge::core PRIVATE OpenCV::imgproc)

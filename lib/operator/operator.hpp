@@ -1,0 +1,116 @@
+#pragma once
+
+#include <any>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stimforge/core/random.hpp"
+#include "stimforge/core/scene.hpp"
+#include "stimforge/operator/parameter.hpp"
+#include "stimforge/operator/region.hpp"
+#include "stimforge/operator/supplies.hpp"
+
+namespace stimforge {
+
+/// What an operator is handed besides its scene and options.
+struct StepInputs {
+  Random random;
+  RegionMasks region;
+  const Supplies& supplies;
+
+  /// The supplied donor, or an error that says how to give one.
+  [[nodiscard]] cv::Mat donor(DonorKind kind) const;
+};
+
+/// An operator with its options type erased. Build one with Declaration.
+struct Operator {
+  std::string name;
+  std::string purpose;
+  /// The first is the default.
+  std::vector<Region> regions = {Region::image};
+  /// Whatever the region.
+  bool needs_mask = false;
+  bool changes_mask = false;
+  /// The keys it may set in Scene::drawn, which become manifest columns.
+  std::vector<std::string> records;
+  std::vector<Parameter> parameters;
+  std::any defaults;
+
+  /// Its image is blended with the input by the region's weight afterwards.
+  std::function<Scene(const Scene&, const std::any& options, StepInputs&)> run;
+  /// The donor that selection must assign. May be unset.
+  std::function<std::optional<DonorKind>(const std::any& options)> donor;
+  /// Whether a source can be used, judged from its mask before any photo is read. May be unset.
+  std::function<bool(const Scale&, const std::any& options, const RegionMasks&)> accepts;
+  /// What `accepts` asks for, as selection reports it.
+  std::string requirement;
+};
+
+/// Declares an operator once, beside its code. Step parsing, help and the reference page derive from it.
+template <typename Options>
+class Declaration {
+ public:
+  using Function = std::function<Scene(const Scene&, const Options&, StepInputs&)>;
+
+  Declaration(std::string name, std::string purpose, Function function) {
+    operator_.name = std::move(name);
+    operator_.purpose = std::move(purpose);
+    operator_.defaults = Options{};
+    operator_.run = [function = std::move(function)](const Scene& scene, const std::any& options,
+                                                     StepInputs& inputs) {
+      return function(scene, typed(options), inputs);
+    };
+  }
+
+  Declaration& regions(std::vector<Region> regions) {
+    operator_.regions = std::move(regions);
+    return *this;
+  }
+  Declaration& needs_mask() {
+    operator_.needs_mask = true;
+    return *this;
+  }
+  Declaration& changes_mask() {
+    operator_.changes_mask = true;
+    return *this;
+  }
+  Declaration& records(std::vector<std::string> columns) {
+    operator_.records = std::move(columns);
+    return *this;
+  }
+  template <typename Value>
+  Declaration& parameter(std::string name, Value Options::* field, std::string help,
+                         const Limits& limits = {}) {
+    operator_.parameters.push_back(make_parameter(std::move(name), field, std::move(help), limits));
+    return *this;
+  }
+  template <typename Enum>
+  Declaration& choice(std::string name, Enum Options::* field, const std::vector<std::string>& choices,
+                      std::string help) {
+    operator_.parameters.push_back(make_choice(std::move(name), field, choices, std::move(help)));
+    return *this;
+  }
+  Declaration& needs_donor(std::optional<DonorKind> (*kind)(const Options&)) {
+    operator_.donor = [kind](const std::any& options) { return kind(typed(options)); };
+    return *this;
+  }
+  Declaration& requires_source(std::string requirement,
+                               bool (*accepts)(const Scale&, const Options&, const RegionMasks&)) {
+    operator_.requirement = std::move(requirement);
+    operator_.accepts = [accepts](const Scale& scale, const std::any& options, const RegionMasks& region) {
+      return accepts(scale, typed(options), region);
+    };
+    return *this;
+  }
+
+  operator Operator() const { return operator_; }
+
+ private:
+  static const Options& typed(const std::any& options) { return std::any_cast<const Options&>(options); }
+
+  Operator operator_;
+};
+
+}  // namespace stimforge

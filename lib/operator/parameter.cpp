@@ -1,0 +1,69 @@
+#include "stimforge/operator/parameter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge {
+namespace {
+
+void check_limits(std::string_view text, double value, const Limits& limits) {
+  if (value < limits.least || value > limits.most)
+    fail("{} is out of range: it must be {}", text, describe(limits));
+}
+
+}  // namespace
+
+std::string describe(const Limits& limits) {
+  if (std::isinf(limits.least)) return std::isinf(limits.most) ? "" : fmt::format("at most {}", limits.most);
+  if (std::isinf(limits.most)) return fmt::format("at least {}", limits.least);
+  return fmt::format("{} to {}", limits.least, limits.most);
+}
+
+namespace detail {
+
+void parse_value(std::string_view text, const Limits& /*limits*/, bool& value) {
+  const auto truth = parse_truth(text);
+  if (!truth) fail("'{}' is not true or false", text);
+  value = *truth;
+}
+
+void parse_value(std::string_view text, const Limits& limits, int& value) {
+  const auto number = parse_integer(text);
+  if (!number) fail("'{}' is not a whole number", text);
+  check_limits(text, static_cast<double>(*number), limits);
+  check_limits(text, static_cast<double>(*number),
+               {std::numeric_limits<int>::min(), std::numeric_limits<int>::max()});
+  value = static_cast<int>(*number);
+}
+
+void parse_value(std::string_view text, const Limits& limits, double& value) {
+  const auto number = parse_number(text);
+  if (!number) fail("'{}' is not a number", text);
+  check_limits(text, *number, limits);
+  value = *number;
+}
+
+void parse_value(std::string_view text, const Limits& limits, Length& value) {
+  value = parse_length(text);
+  check_limits(text, value.value, limits);
+}
+
+void parse_value(std::string_view text, const Limits& /*limits*/, std::string& value) { value = text; }
+
+std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, lower_case(text));
+  if (found == choices.end()) throw Error(unknown_name("value", text, choices));
+  return found - choices.begin();
+}
+
+std::string print_value(bool value) { return value ? "true" : "false"; }
+std::string print_value(int value) { return std::to_string(value); }
+std::string print_value(double value) { return fmt::format("{}", value); }
+std::string print_value(const Length& value) { return to_string(value); }
+std::string print_value(const std::string& value) { return value; }
+
+}  // namespace detail
+}  // namespace stimforge

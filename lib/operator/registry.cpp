@@ -1,0 +1,37 @@
+#include "stimforge/operator/registry.hpp"
+
+#include <set>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/operator/step.hpp"
+
+namespace stimforge {
+
+void Registry::add(Operator op) {
+  if (operators_.contains(op.name)) fail("there is already an operator '{}'", op.name);
+  std::set<std::string> taken;
+  for (const auto& parameters : {shared_parameters(op), op.parameters}) {
+    for (const Parameter& parameter : parameters) {
+      if (!taken.insert(parameter.name).second)
+        fail("'{}' has two parameters named '{}'", op.name, parameter.name);
+    }
+  }
+  const std::string name = op.name;
+  operators_[name] = std::make_shared<const Operator>(std::move(op));
+}
+
+std::shared_ptr<const Operator> Registry::find(std::string_view name) const {
+  const auto found = operators_.find(name);
+  if (found == operators_.end()) throw Error(unknown_name("operator", name, names()));
+  return found->second;
+}
+
+std::vector<std::string> Registry::names() const {
+  std::vector<std::string> names;
+  names.reserve(operators_.size());
+  for (const auto& [name, op] : operators_) names.push_back(name);
+  return names;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <opencv2/core/mat.hpp>
+
+namespace stimforge {
+
+struct Mesh;
+
+/// Whether a donor scene is an unusual or a usual place for the object.
+enum class DonorKind { incongruent, congruent };
+
+/// What operators need from outside, since they open no file. Each is fetched only when asked for.
+struct Supplies {
+  /// The whole donor photo: 8-bit gray or RGB, any size. Unset when there is none.
+  std::function<cv::Mat(DonorKind)> donor;
+  /// A model of the object. Unset, or returning null, when there is none.
+  std::function<std::shared_ptr<const Mesh>()> mesh;
+};
+
+}  // namespace stimforge
