@@ -4,6 +4,7 @@
 #include "stimforge/io/image.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
+#include "stimforge/render/mesh.hpp"
 #include "support/command.hpp"
 #include "support/console.hpp"
 
@@ -53,6 +54,7 @@ void run(const Arguments& arguments) {
   if (arguments.has("--donor")) {
     supplies.donor = [&](DonorKind) { return read_image(arguments.text("--donor")).flattened(); };
   }
+  if (arguments.has("--mesh")) supplies.mesh = [&] { return load_mesh(arguments.text("--mesh")); };
 
   const Scene input = read_scene(arguments);
   const Scene scene =
@@ -78,6 +80,7 @@ Command apply_command() {
            {"--mask", "PNG", "The object; by default, the image's alpha channel."},
            {"--mask-out", "FILE", "Also write the object mask after the steps."},
            {"--donor", "FILE", "The scene for steps that need another photo."},
+           {"--mesh", "FILE", "A 3D model, which place and stage draw instead of the masked object."},
            {"--degrees", "N", fmt::format("The image's width in degrees; by default {}.", default_degrees)},
            {"--seed", "N", "The random seed; by default 0."}},
           run};

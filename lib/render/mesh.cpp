@@ -1,0 +1,39 @@
+#include "stimforge/render/mesh.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge {
+
+Bounds bounds_of(const Mesh& mesh) {
+  constexpr float far = std::numeric_limits<float>::infinity();
+  Bounds bounds{cv::Vec3f::all(far), cv::Vec3f::all(-far)};
+  for (const Vertex& vertex : mesh.vertices) {
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds.low[axis] = std::min(bounds.low[axis], vertex.position[axis]);
+      bounds.high[axis] = std::max(bounds.high[axis], vertex.position[axis]);
+    }
+  }
+  return bounds;
+}
+
+Mesh normalised(Mesh mesh) {
+  const Bounds bounds = bounds_of(mesh);
+  const float longest = std::ranges::max(bounds.sides().val);
+  if (!std::isnormal(longest)) fail("the mesh has no measurable size");
+  for (Vertex& vertex : mesh.vertices) vertex.position = (vertex.position - bounds.centre()) / longest;
+  return mesh;
+}
+
+Mesh rotated(Mesh mesh, const cv::Matx33f& rotation) {
+  for (Vertex& vertex : mesh.vertices) {
+    vertex.position = rotation * vertex.position;
+    vertex.normal = rotation * vertex.normal;
+  }
+  return mesh;
+}
+
+}  // namespace stimforge
