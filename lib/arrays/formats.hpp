@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "stimforge/arrays/array.hpp"
+#include "stimforge/io/file.hpp"
+
+// What read_array is made of. Errors thrown here leave it to name the file.
+
+namespace stimforge::analysis {
+
+Array read_npy(const InputFile& file);
+Array read_matlab(const Path& path, const std::string& variable);
+Array read_hdf5(const Path& path, const std::string& variable);
+
+struct Variable {
+  std::string name;
+  /// Whether it could be meant when no name is given.
+  bool is_data = false;
+};
+
+/// Reads the variable that was asked for, or else the only one that holds data, with its stimulus ids.
+Array read_variable(const std::vector<Variable>& variables, const std::string& wanted,
+                    const std::function<Array(const std::string& name)>& read);
+
+/// Copies `count` numbers into the narrowest of an array's types that holds them.
+template <typename Stored>
+void store_numbers(Array& array, const void* bytes, std::size_t count) {
+  using Wide = std::conditional_t<sizeof(Stored) <= 2 || std::is_same_v<Stored, float>, float, double>;
+  using Kept = std::conditional_t<std::is_same_v<Stored, std::uint8_t>, std::uint8_t, Wide>;
+  const auto* first = static_cast<const Stored*>(bytes);
+  array.values = std::vector<Kept>(first, first + count);
+}
+
+}  // namespace stimforge::analysis

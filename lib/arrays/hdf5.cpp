@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+#include <hdf5.h>
+
+#include "stimforge/arrays/formats.hpp"
+#include "stimforge/core/error.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+template <typename Status>
+Status checked(Status status) {
+  if (status < 0)
+    fail("it cannot be read as HDF5 or netCDF-4; the file may be damaged, or still open for writing");
+  return status;
+}
+
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { H5Idec_ref(id_); }
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+/// HDF5 prints its errors unless told not to.
+class Silence {
+ public:
+  Silence() {
+    H5Eget_auto2(H5E_DEFAULT, &printer_, &printer_data_);
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  }
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
+
+ private:
+  H5E_auto2_t printer_ = nullptr;
+  void* printer_data_ = nullptr;
+};
+
+Shape shape_of(hid_t dataset) {
+  const Handle space(H5Dget_space(dataset));
+  std::vector<hsize_t> sides(checked(H5Sget_simple_extent_ndims(space)));
+  H5Sget_simple_extent_dims(space, sides.data(), nullptr);
+  return {sides.begin(), sides.end()};
+}
+
+bool has_attribute(hid_t object, const char* name) { return H5Aexists(object, name) > 0; }
+
+template <typename Value>
+std::vector<Value> read_all(hid_t dataset, hid_t memory_type, std::size_t count) {
+  std::vector<Value> values(count);
+  checked(H5Dread(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  return values;
+}
+
+Texts read_strings(hid_t dataset, hid_t type, std::size_t count) {
+  Texts texts;
+  if (H5Tis_variable_str(type) > 0) {
+    for (char* text : read_all<char*>(dataset, type, count)) {
+      texts.emplace_back(text == nullptr ? "" : text);
+      H5free_memory(text);
+    }
+    return texts;
+  }
+  const std::size_t width = H5Tget_size(type);
+  const auto letters = read_all<char>(dataset, type, checked_size({count, width}));
+  for (std::size_t i = 0; i < count; ++i)
+    texts.emplace_back(&letters[i * width], strnlen(&letters[i * width], width));
+  return texts;
+}
+
+double number_attribute(hid_t dataset, const char* name, double fallback) {
+  if (!has_attribute(dataset, name)) return fallback;
+  const Handle attribute(H5Aopen(dataset, name, H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1)
+    fail("its {} is not one number", name);
+  double value = 0;
+  checked(H5Aread(attribute, H5T_NATIVE_DOUBLE, &value));
+  return value;
+}
+
+/// netCDF marks missing values with a number, and may store the rest packed.
+template <typename Value>
+std::vector<Value> unpacked(hid_t dataset, std::vector<Value> values) {
+  const auto missing = static_cast<Value>(number_attribute(dataset, "_FillValue", NAN));
+  const double scale = number_attribute(dataset, "scale_factor", 1);
+  const double offset = number_attribute(dataset, "add_offset", 0);
+  for (Value& value : values) value = value == missing ? NAN : value * scale + offset;
+  return values;
+}
+
+Array read_dataset(hid_t dataset) {
+  Array array;
+  array.shape = shape_of(dataset);
+  const std::size_t count = checked_size(array.shape);
+  const Handle type(H5Dget_type(dataset));
+  const H5T_class_t kind = H5Tget_class(type);
+  if (kind == H5T_STRING) {
+    array.values = read_strings(dataset, type, count);
+  } else if (kind != H5T_FLOAT && kind != H5T_INTEGER && kind != H5T_ENUM) {
+    fail("it holds neither numbers nor text");
+  } else if (H5Tget_size(type) <= (kind == H5T_FLOAT ? 4 : 2)) {
+    array.values = unpacked(dataset, read_all<float>(dataset, H5T_NATIVE_FLOAT, count));
+  } else {
+    array.values = unpacked(dataset, read_all<double>(dataset, H5T_NATIVE_DOUBLE, count));
+  }
+  return array;
+}
+
+std::string name_of(hid_t object) {
+  std::string name(checked(H5Iget_name(object, nullptr, 0)), '\0');
+  H5Iget_name(object, name.data(), name.size() + 1);
+  return name.substr(1);
+}
+
+/// The netCDF dimension of each axis; none in plain HDF5.
+Texts dimensions_of(hid_t dataset) {
+  if (has_attribute(dataset, "CLASS") && shape_of(dataset).size() == 1) return {name_of(dataset)};
+  if (!has_attribute(dataset, "DIMENSION_LIST")) return {};
+  const Handle attribute(H5Aopen(dataset, "DIMENSION_LIST", H5P_DEFAULT));
+  const Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
+  std::vector<hvl_t> lists(checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute)))));
+  checked(H5Aread(attribute, type, lists.data()));
+  std::vector<hobj_ref_t> scales;
+  for (const hvl_t& list : lists) {
+    if (list.len > 0) scales.push_back(*static_cast<hobj_ref_t*>(list.p));
+    H5free_memory(list.p);
+  }
+  Texts names;
+  if (scales.size() != shape_of(dataset).size()) return names;
+  for (const hobj_ref_t& scale : scales) {
+    names.push_back(name_of(Handle(H5Rdereference2(dataset, H5P_DEFAULT, H5R_OBJECT, &scale))));
+  }
+  return names;
+}
+
+std::vector<Variable> list_variables(hid_t file) {
+  Texts names;
+  const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* found) {
+    if (link->type == H5L_TYPE_HARD) static_cast<Texts*>(found)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, collect, &names));
+
+  std::vector<Variable> variables;
+  std::string assembly;
+  for (const std::string& name : names) {
+    const Handle object(H5Oopen(file, name.c_str(), H5P_DEFAULT));
+    if (H5Iget_type(object) != H5I_DATASET) continue;
+    // A netCDF dimension without values is stored as an empty dataset.
+    if (has_attribute(object, "CLASS") && H5Dget_storage_size(object) == 0) continue;
+    variables.push_back({name, shape_of(object).size() >= 2});
+    if (name == "__xarray_dataarray_variable__" || has_attribute(object, "coordinates")) assembly = name;
+  }
+  for (Variable& variable : variables) variable.is_data |= variable.name == assembly;
+  return variables;
+}
+
+Array read_with_coordinates(hid_t file, const std::string& name, const std::vector<Variable>& variables) {
+  const Handle dataset(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
+  Array array = read_dataset(dataset);
+  array.dimensions = dimensions_of(dataset);
+  if (array.dimensions.empty()) return array;
+
+  for (const Variable& variable : variables) {
+    const Handle other(H5Dopen2(file, variable.name.c_str(), H5P_DEFAULT));
+    const Texts along = dimensions_of(other);
+    if (variable.name == name || along.size() != 1) continue;
+    const std::size_t axis = std::ranges::find(array.dimensions, along[0]) - array.dimensions.begin();
+    if (axis == array.shape.size()) continue;
+    if (shape_of(other)[0] != array.shape[axis])
+      fail("the coordinate {} has the wrong length", variable.name);
+    array.coordinates.push_back({variable.name, axis, read_dataset(other).texts()});
+  }
+
+  const Coordinate* ids = array.stimulus_ids();
+  const auto place = [&](std::size_t axis) {
+    const std::string& dimension = array.dimensions[axis];
+    if (ids != nullptr ? ids->axis == axis : dimension == "presentation") return 0;
+    return dimension.starts_with("time") ? 2 : 1;
+  };
+  Shape order(array.shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, place);
+  return with_axes(std::move(array), order);
+}
+
+}  // namespace
+
+Array read_hdf5(const Path& path, const std::string& variable) {
+  const Silence silence;
+  const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const std::vector<Variable> variables = list_variables(file);
+  return read_variable(variables, variable.substr(variable.starts_with('/') ? 1 : 0),
+                       [&](const std::string& name) { return read_with_coordinates(file, name, variables); });
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,98 @@
+#include "stimforge/arrays/read.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "stimforge/arrays/formats.hpp"
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+const Texts id_names = {"stimulus_id", "image_id"};
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
+std::string only_data_variable(const std::vector<Variable>& variables) {
+  Texts candidates;
+  for (const Variable& variable : variables) {
+    if (variable.is_data && std::ranges::count(id_names, variable.name) == 0)
+      candidates.push_back(variable.name);
+  }
+  if (candidates.empty()) fail("it holds no array of numbers");
+  if (candidates.size() > 1)
+    fail("it holds several arrays ({}); name the variable to read", join(candidates, ", "));
+  return candidates.front();
+}
+
+}  // namespace
+
+Array read_variable(const std::vector<Variable>& variables, const std::string& wanted,
+                    const std::function<Array(const std::string&)>& read) {
+  Texts names(variables.size());
+  std::ranges::transform(variables, names.begin(), &Variable::name);
+  const std::string name = wanted.empty() ? only_data_variable(variables) : wanted;
+  if (std::ranges::count(names, name) == 0) throw Error(unknown_name("variable", name, names));
+  Array array = with_context(name, [&] { return read(name); });
+
+  const std::string parent = name.substr(0, name.find_last_of("./") + 1);
+  for (const std::string& id_name : id_names) {
+    for (const std::string& candidate : {parent + id_name, id_name}) {
+      const bool labelled = array.stimulus_ids() != nullptr || !array.dimensions.empty() || array.is_text();
+      if (labelled || std::ranges::count(names, candidate) == 0) continue;
+      Texts ids = with_context(candidate, [&] { return read(candidate).texts(); });
+      if (ids.size() != array.rows()) {
+        fail("{} has {} values, but {} is {} and needs one for each row", candidate, ids.size(), name,
+             describe_shape(array.shape));
+      }
+      array.coordinates.push_back({id_name, 0, std::move(ids)});
+    }
+  }
+  return array;
+}
+
+bool is_array_file(const Path& path) {
+  return std::ranges::count(Texts{".npy", ".mat", ".h5", ".hdf5", ".nc"}, extension_of(path)) > 0;
+}
+
+Array read_array(const Path& path, const std::string& variable) {
+  const InputFile file(path);
+  Array array = with_context(path.string(), [&] {
+    if (!is_array_file(path)) fail("arrays are read from .npy, .mat, .h5, .hdf5 and .nc files");
+    if (extension_of(path) == ".npy") {
+      if (!variable.empty()) fail("a .npy file has no variable '{}'", variable);
+      return read_npy(file);
+    }
+    // HDF5, which matio also calls, is not always built to be thread-safe.
+    static std::mutex library;
+    const std::scoped_lock lock(library);
+    return extension_of(path) == ".mat" ? read_matlab(path, variable) : read_hdf5(path, variable);
+  });
+  array.name = path.string();
+  return array;
+}
+
+Table read_table_or_assembly(const Path& path, const Texts& expected) {
+  if (!is_array_file(path)) return Table::read(path, expected);
+  Array array = read_array(path);
+  std::erase_if(array.coordinates, [](const Coordinate& coordinate) { return coordinate.axis != 0; });
+  if (array.columns() == 1 && array.coordinate("choice") == nullptr) {
+    array.coordinates.push_back({"choice", 0, array.texts()});
+  }
+  if (array.coordinates.empty())
+    fail("{}: its rows have no labels, so it cannot serve as a table", path.string());
+
+  Texts cells(array.coordinates.size());
+  std::ranges::transform(array.coordinates, cells.begin(), &Coordinate::name);
+  const Texts header = cells;
+  std::string text = csv_line(header);
+  for (std::size_t row = 0; row < array.rows(); ++row) {
+    for (std::size_t column = 0; column < cells.size(); ++column)
+      cells[column] = array.coordinates[column].values[row];
+    text += csv_line(cells);
+  }
+  return Table::parse(text, path.string(), header);
+}
+
+}  // namespace stimforge::analysis

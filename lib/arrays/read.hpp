@@ -1,0 +1,20 @@
+#pragma once
+
+#include "stimforge/arrays/array.hpp"
+#include "stimforge/io/table.hpp"
+
+namespace stimforge::analysis {
+
+/// By its extension: .npy, .mat, .h5, .hdf5 or .nc.
+bool is_array_file(const Path& path);
+
+/// NumPy, MATLAB 5 and 7.3, HDF5 or netCDF-4, with the shape that the writing program showed. `variable` is
+/// needed only if the file holds several arrays; it is "a.b" for a MATLAB field and "a/b" in HDF5. A variable
+/// `stimulus_id` or `image_id` beside the array labels its rows. The axes of a Brain-Score assembly are put
+/// in the order presentation, neuroid, time_bin, and come with their coordinates.
+Array read_array(const Path& path, const std::string& variable = {});
+
+/// A CSV or TSV file; or the coordinates along an assembly's presentations, with its labels as `choice`.
+Table read_table_or_assembly(const Path& path, const Texts& expected = {});
+
+}  // namespace stimforge::analysis
