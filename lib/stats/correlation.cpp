@@ -1,0 +1,111 @@
+#include "stimforge/stats/correlation.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "stimforge/stats/distributions.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+constexpr std::size_t fewest_pairs = 3;
+/// A share of variance below this is rounding error.
+constexpr double nothing_left = 1e-12;
+
+double dot(const Values& a, const Values& b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+void scale(Values& values, double factor) {
+  for (double& value : values) value *= factor;
+}
+
+/// The chosen rows, centred and of length 1; empty if they are constant.
+Values direction(ValueView values, const Indices& rows, Correlation method) {
+  Values centred = pick(values, rows);
+  if (method == Correlation::spearman) centred = mid_ranks(centred).ranks;
+  const double centre = std::reduce(centred.begin(), centred.end()) / centred.size();
+  for (double& value : centred) value -= centre;
+  const double length = std::sqrt(dot(centred, centred));
+  if (rows.size() < fewest_pairs || !is_real_spread(length / std::sqrt(rows.size()), centre)) return {};
+  scale(centred, 1 / length);
+  return centred;
+}
+
+/// Gram-Schmidt: adds what `column` has beyond the orthonormal `basis`, if anything.
+void extend_basis(std::vector<Values>& basis, Values column) {
+  if (column.empty()) return;
+  for (const Values& axis : basis) {
+    const double overlap = dot(axis, column);
+    for (std::size_t i = 0; i < column.size(); ++i) column[i] -= overlap * axis[i];
+  }
+  const double left = dot(column, column);
+  if (left < nothing_left) return;
+  scale(column, 1 / std::sqrt(left));
+  basis.push_back(std::move(column));
+}
+
+}  // namespace
+
+double correlate(ValueView a, ValueView b, Correlation method) {
+  const Indices rows = defined_in_both(a, b);
+  const Values first = direction(a, rows, method);
+  const Values second = direction(b, rows, method);
+  return first.empty() || second.empty() ? undefined : std::clamp(dot(first, second), -1.0, 1.0);
+}
+
+double correlation_p(double r, std::size_t pairs) {
+  const double freedom = pairs - 2.0;
+  return two_sided_t_p(r * std::sqrt(freedom / (1 - r * r)), freedom);
+}
+
+double spearman_brown(double r) { return 1 + r > nothing_left ? 2 * r / (1 + r) : undefined; }
+
+double correct_for_noise(double r, double reliability_a, double reliability_b) {
+  return reliability_a > 0 && reliability_b > 0 ? r / std::sqrt(reliability_a * reliability_b) : undefined;
+}
+
+double PartialCorrelation::partial() const {
+  if (1 - a_explained < nothing_left || 1 - b_explained < nothing_left) return undefined;
+  return (r - r_explained) / std::sqrt((1 - a_explained) * (1 - b_explained));
+}
+
+double PartialCorrelation::explained_fraction() const {
+  return r * r > nothing_left ? 1 - std::pow(partial() / r, 2) : undefined;
+}
+
+PartialCorrelation PartialCorrelation::corrected(double of_a, double of_b, double of_controls) const {
+  if (!(of_a > 0 && of_b > 0 && of_controls > 0)) return {};
+  return {.r = correct_for_noise(r, of_a, of_b),
+          .a_explained = a_explained / (of_a * of_controls),
+          .b_explained = b_explained / (of_b * of_controls),
+          .r_explained = correct_for_noise(r_explained, of_a, of_b) / of_controls};
+}
+
+PartialCorrelation partial_correlation(ValueView a, ValueView b, const std::vector<Values>& controls,
+                                       Correlation method) {
+  Indices rows = defined_in_both(a, b);
+  for (const Values& control : controls)
+    std::erase_if(rows, [&](int row) { return !defined(control.at(row)); });
+  const Values first = direction(a, rows, method);
+  const Values second = direction(b, rows, method);
+  if (first.empty() || second.empty()) return {};
+
+  std::vector<Values> basis;
+  for (const Values& control : controls) extend_basis(basis, direction(control, rows, method));
+  const double r = dot(first, second);
+  // With one degree of freedom left, residuals can only correlate perfectly.
+  if (basis.empty() || rows.size() < basis.size() + fewest_pairs) return {.r = r};
+
+  PartialCorrelation result{r, 0, 0, 0};
+  for (const Values& axis : basis) {
+    const double with_a = dot(axis, first);
+    const double with_b = dot(axis, second);
+    result.a_explained += with_a * with_a;
+    result.b_explained += with_b * with_b;
+    result.r_explained += with_a * with_b;
+  }
+  return result;
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,36 @@
+#include "stimforge/stats/distributions.hpp"
+
+#include <numbers>
+
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/erf.hpp>
+
+#include "stimforge/stats/values.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+namespace policies = boost::math::policies;
+// Undefined input gives an undefined result, and the ends of a range give infinity.
+using Policy =
+    policies::policy<policies::domain_error<policies::ignore_error>,
+                     policies::overflow_error<policies::ignore_error>, policies::promote_double<false>>;
+
+}  // namespace
+
+double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
+
+double normal_quantile(double share) {
+  if (!defined(share)) return undefined;
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * share, Policy());
+}
+
+double two_sided_normal_p(double z) { return 2 * normal_cdf(-std::abs(z)); }
+
+double two_sided_t_p(double t, double degrees_of_freedom) {
+  if (!defined(t) || !(degrees_of_freedom > 0)) return undefined;
+  const boost::math::students_t_distribution<double, Policy> distribution(degrees_of_freedom);
+  return 2 * boost::math::cdf(distribution, -std::abs(t));
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "stimforge/core/random.hpp"
+#include "stimforge/stats/values.hpp"
+
+namespace stimforge::analysis {
+
+/// Up to `count` of the items, in random order, without replacement.
+Indices sample(Indices items, std::size_t count, Random& random);
+/// Two random halves. The spare item of an odd count goes to either.
+std::pair<Indices, Indices> halve(Indices items, Random& random);
+/// `count` indices below `count`, with replacement.
+Indices resample_indices(std::size_t count, Random& random);
+
+/// Every subset of `size` of the indices below `count`, or `most` random ones if there are more than that.
+std::vector<Indices> subsets(int count, int size, int most, const Random& random);
+
+/// The spread of a statistic over `draws` resamplings of `items`.
+Spread bootstrap(const Indices& items, int draws, const Random& random,
+                 const std::function<double(Indices drawn)>& statistic);
+
+}  // namespace stimforge::analysis
