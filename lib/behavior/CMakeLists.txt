@@ -1,0 +1,1 @@
+stimforge_module(behavior PUBLIC stimforge::decode)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "stimforge/behavior/trials.hpp"
+#include "stimforge/core/progress.hpp"
+
+namespace stimforge::analysis {
+
+enum class Missed { wrong, skip };
+const Texts& missed_names();
+
+struct TrialOptions {
+  ColumnNames columns = {};
+  /// If given, the id is this regular expression's first group.
+  std::string stimulus_pattern = {};
+  /// What becomes of a trial without a response.
+  Missed missed = Missed::wrong;
+  Texts excluded_conditions = {};
+};
+
+const Texts& trial_roles();
+
+/// Two-choice trials if the tables have distractors, and n-way trials if not. Without an observer column,
+/// each file is one observer. If some id is shown in several conditions, every id becomes "condition/id".
+Trials read_trials(const std::vector<Path>& files, const TrialOptions& options = {},
+                   const Progress& progress = {});
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,62 @@
+#include "stimforge/behavior/trials.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+/// The two tables may use different words, such as plane and airplane, but must group the stimuli alike.
+/// Returns the level of `theirs` for each level of `ours`, or -1 for one without stimuli.
+Indices matching_levels(const Factor& ours, const Factor& theirs, const Indices& their_rows, const Texts& ids,
+                        std::string_view what) {
+  Indices matched(ours.levels(), -1);
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    int& level = matched[ours.codes[row]];
+    if (level < 0) level = theirs.find(ours.name_of(row)).value_or(theirs.codes[their_rows[row]]);
+    if (level == theirs.codes[their_rows[row]]) continue;
+    fail("stimulus '{}' has the {} '{}', but the stimulus table gives '{}'", ids[row], what,
+         ours.name_of(row), theirs.name_of(their_rows[row]));
+  }
+  return matched;
+}
+
+}  // namespace
+
+Trials trials_of(const Trials& trials, const Indices& observers) {
+  Indices place(trials.observers.size(), -1);
+  for (int i = 0; i < std::ssize(observers); ++i) place[observers[i]] = i;
+  Trials pool{trials.stimuli, pick(trials.observers, observers), {}, trials.two_choice};
+  for (Trial trial : trials.all) {
+    trial.observer = place[trial.observer];
+    if (trial.observer >= 0) pool.all.push_back(trial);
+  }
+  return pool;
+}
+
+Trials on_stimuli(Trials trials, const std::string& origin, const LabelTable& table) {
+  const Labels own = std::exchange(trials.stimuli, table.labels);
+  const Indices rows = find_stimuli(own.ids, origin, table);
+  Indices categories;
+  with_context(origin, [&] {
+    categories = matching_levels(own.category, table.labels.category, rows, own.ids, "target");
+    if (own.condition.levels() > 1 && table.labels.condition.levels() > 1) {
+      matching_levels(own.condition, table.labels.condition, rows, own.ids, "condition");
+    }
+  });
+  Factor& category = trials.stimuli.category;
+  for (int level = 0; level < own.category.levels(); ++level) {
+    if (categories[level] >= 0) continue;
+    categories[level] = category.find(own.category.names[level]).value_or(category.levels());
+    if (categories[level] == category.levels()) category.names.push_back(own.category.names[level]);
+  }
+  for (Trial& trial : trials.all) {
+    trial.stimulus = rows[trial.stimulus];
+    if (trials.two_choice) trial.distractor = categories[trial.distractor];
+  }
+  std::ranges::sort(trials.all);
+  return trials;
+}
+
+}  // namespace stimforge::analysis

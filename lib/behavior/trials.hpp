@@ -1,0 +1,34 @@
+#pragma once
+
+#include "stimforge/decode/labels.hpp"
+
+namespace stimforge::analysis {
+
+struct Trial {
+  int stimulus = 0;
+  /// A level of the stimuli's category; 0 throughout an n-way task.
+  int distractor = 0;
+  bool correct = false;
+  int observer = 0;
+
+  auto operator<=>(const Trial&) const = default;
+};
+
+struct Trials {
+  /// The categories include any that only ever served as distractors.
+  Labels stimuli;
+  Texts observers;
+  /// Sorted, so that the order of a table's rows cannot change a result.
+  std::vector<Trial> all;
+  bool two_choice = false;
+  /// Trials without a response.
+  int missed = 0;
+};
+
+/// The trials of these observers alone.
+Trials trials_of(const Trials& trials, const Indices& observers);
+
+/// The same trials, on the stimuli of a table that may have more. Targets and conditions must agree with it.
+Trials on_stimuli(Trials trials, const std::string& origin, const LabelTable& table);
+
+}  // namespace stimforge::analysis

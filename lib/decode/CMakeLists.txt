@@ -1,0 +1,1 @@
+stimforge_module(decode PUBLIC stimforge::stats stimforge::arrays)

@@ -1,0 +1,126 @@
+#include "stimforge/decode/decoder.hpp"
+
+#include <set>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/decode/logistic.hpp"
+#include "stimforge/decode/scaler.hpp"
+#include "stimforge/decode/svm.hpp"
+#include "stimforge/stats/parallel.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+/// A category must be left to train on once a fold is held out, and for calibration once two are.
+void check_trainable(const Labels& labels, const std::vector<Folds>& plans, bool calibrated) {
+  const std::size_t needed = calibrated ? 3 : 2;
+  const auto members = labels.category.members();
+  for (int category = 0; category < labels.category.levels(); ++category) {
+    const auto distinct = [&](const Indices& codes) {
+      const Indices own = pick(codes, members[category]);
+      return std::set(own.begin(), own.end()).size();
+    };
+    for (const Folds& folds : plans) {
+      if (distinct(folds) >= needed) continue;
+      const std::size_t sources = distinct(labels.source.codes);
+      fail(
+          "the category '{}' has {} source{} in {} fold{}, but each category needs sources in at least {} "
+          "folds{}",
+          labels.category.names[category], sources, sources == 1 ? "" : "s", distinct(folds),
+          distinct(folds) == 1 ? "" : "s", needed,
+          calibrated ? " for Platt probabilities, and in 2 for the other decoders" : "");
+    }
+  }
+}
+
+struct FoldScores {
+  Matrix scores;
+  double penalty = undefined;
+};
+
+FoldScores score_fold(const Matrix& features, const Factor& category, const Folds& folds, int fold,
+                      const DecoderOptions& options) {
+  const Partition rows = hold_out(folds, fold);
+  if (options.kind == DecoderKind::ridge) {
+    const RidgeFit fit = fit_ridge_classifier(features, category, rows.train, options.penalties);
+    return {fit.model.predict(features, rows.test), fit.penalty};
+  }
+  const Scaler scaler(features, rows.train);
+  if (options.kind == DecoderKind::logistic) {
+    // The penalty ignores rotations, so only the rows' inner products matter.
+    return {logistic_probabilities(narrowed(scaler.apply(features, first_indices(folds.size()))), category,
+                                   rows, options.cost_used())};
+  }
+  const Matrix kernel = row_gram(scaler.apply(features, first_indices(folds.size())));
+  return {svm_scores(kernel, category, folds, fold, options.cost_used(), options.calibrate).scores};
+}
+
+}  // namespace
+
+const Texts& decoder_names() {
+  static const Texts names = {"svm", "ridge", "logistic"};
+  return names;
+}
+
+bool DecoderOptions::gives_probabilities() const {
+  return kind == DecoderKind::logistic || (kind == DecoderKind::svm && calibrate);
+}
+
+Rule DecoderOptions::rule_used() const {
+  return rule.value_or(gives_probabilities() ? Rule::ratio : Rule::hard);
+}
+
+double DecoderOptions::cost_used() const { return cost.value_or(kind == DecoderKind::svm ? 1 : 0.001); }
+
+void DecoderOptions::check() const {
+  if (rule_used() == Rule::ratio && !gives_probabilities()) {
+    fail<UsageError>("the ratio rule needs probabilities, which ridge and an uncalibrated SVM do not give");
+  }
+  if (cost && kind == DecoderKind::ridge) fail<UsageError>("ridge has penalties, not a cost");
+  if (penalties != default_penalties && kind != DecoderKind::ridge)
+    fail<UsageError>("only ridge has penalties");
+  if (!calibrate && kind != DecoderKind::svm) fail<UsageError>("only the SVM can be left uncalibrated");
+  if (!(cost_used() > 0)) fail<UsageError>("the cost must be above 0, not {}", cost_used());
+}
+
+Decoder::Decoder(const Labels& labels, DecoderOptions options, const Random& random)
+    : category_(labels.category), options_(std::move(options)) {
+  options_.check();
+  if (category_.levels() < 2) fail("decoding needs at least 2 categories");
+  const bool svm = options_.kind == DecoderKind::svm;
+  if (svm && labels.size() > max_svm_rows) {
+    fail("{} stimuli are over the SVM's limit of {}; use ridge or logistic", labels.size(), max_svm_rows);
+  }
+  folds_ = plan_folds(labels, options_.folds, options_.repetitions, random.stream("folds"));
+  check_trainable(labels, folds_, svm && options_.calibrate);
+}
+
+Decoding Decoder::decode(const Matrix& features) const {
+  const int stimuli = category_.codes.size();
+  if (features.rows() != stimuli) fail("{} rows of features for {} stimuli", features.rows(), stimuli);
+  if (!features.allFinite()) fail("the features hold NaN or infinity");
+  const int count = fold_count(folds_.front());
+  const auto parts = map_in_parallel(folds_.size() * count, [&](int task) {
+    return score_fold(features, category_, folds_[task / count], task % count, options_);
+  });
+
+  Matrix scores = Matrix::Zero(stimuli, category_.levels());
+  Decoding result{scores, scores, Values(stimuli), {}};
+  for (std::size_t repetition = 0; repetition < folds_.size(); ++repetition) {
+    for (int fold = 0; fold < count; ++fold) {
+      const FoldScores& part = parts[repetition * count + fold];
+      place_rows(part.scores, hold_out(folds_[repetition], fold).test, scores);
+      if (defined(part.penalty)) result.penalties.push_back(part.penalty);
+    }
+    result.scores += scores;
+    result.pair_accuracy += pair_accuracy(scores, category_.codes, options_.rule_used());
+    std::ranges::transform(result.top1, top1_accuracy(scores, category_.codes), result.top1.begin(),
+                           std::plus());
+  }
+  result.scores /= folds_.size();
+  result.pair_accuracy /= folds_.size();
+  for (double& share : result.top1) share /= folds_.size();
+  return result;
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "stimforge/decode/classes.hpp"
+#include "stimforge/decode/ridge.hpp"
+
+namespace stimforge::analysis {
+
+enum class DecoderKind { svm, ridge, logistic };
+const Texts& decoder_names();
+
+/// Each thread holds the inner products of all rows, 8 bytes to a pair.
+constexpr int max_svm_rows = 20'000;
+
+struct DecoderOptions {
+  DecoderKind kind = DecoderKind::svm;
+  /// By default, ratio if the decoder gives probabilities, and hard if not.
+  std::optional<Rule> rule = {};
+  /// C: by default 1 for the SVM, and 0.001 for logistic regression.
+  std::optional<double> cost = {};
+  /// Whether the SVM's decision values become Platt probabilities.
+  bool calibrate = true;
+  /// The grid that ridge chooses from.
+  Values penalties = default_penalties;
+  int folds = 5;
+  int repetitions = 10;
+
+  [[nodiscard]] bool gives_probabilities() const;
+  [[nodiscard]] Rule rule_used() const;
+  [[nodiscard]] double cost_used() const;
+  /// Throws UsageError if the options contradict each other.
+  void check() const;
+};
+
+/// Each matrix has a row for each stimulus and a column for each category. All are means over repetitions.
+struct Decoding {
+  Matrix scores;
+  Matrix pair_accuracy;
+  Values top1;
+  /// What ridge chose in each fold.
+  Values penalties;
+
+  [[nodiscard]] Values accuracy() const { return row_means(pair_accuracy); }
+};
+
+/// A decoder with its folds, so that any features of these stimuli are tested alike.
+class Decoder {
+ public:
+  /// Throws if some fold could not be trained, as when a category has a single source.
+  Decoder(const Labels& labels, DecoderOptions options, const Random& random);
+
+  /// Every stimulus is scored by a decoder that saw nothing of its source. Features are standardised by each
+  /// fold's training rows.
+  [[nodiscard]] Decoding decode(const Matrix& features) const;
+
+  [[nodiscard]] const DecoderOptions& options() const { return options_; }
+  [[nodiscard]] const std::vector<Folds>& folds() const { return folds_; }
+
+ private:
+  Factor category_;
+  DecoderOptions options_;
+  std::vector<Folds> folds_;
+};
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,114 @@
+#include "stimforge/decode/labels.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+/// "'a', 'b', 'c' and 4 more"
+std::string first_few(const Texts& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 3);
+  const std::string list = "'" + join({names.begin(), names.begin() + shown}, "', '") + "'";
+  return shown == names.size() ? list : fmt::format("{} and {} more", list, names.size() - shown);
+}
+
+/// One cell for each stimulus. The rows of a stimulus must agree.
+Texts per_stimulus(const Table& table, const Factor& stimuli, std::string_view what,
+                   const std::function<std::string(std::size_t row)>& cell) {
+  Texts cells;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::size_t stimulus = stimuli.codes[row];
+    std::string text = cell(row);
+    if (stimulus == cells.size()) {
+      cells.push_back(std::move(text));
+    } else if (text != cells[stimulus]) {
+      fail("{}: stimulus '{}' has the {} '{}' here, but '{}' above", table.where(row),
+           stimuli.names[stimulus], what, text, cells[stimulus]);
+    }
+  }
+  return cells;
+}
+
+}  // namespace
+
+const Texts& label_roles() {
+  static const Texts roles = {"stimulus_id", "category", "source_id", "condition", "fold", "background_id"};
+  return roles;
+}
+
+LabelTable read_labels(const Table& table, const ColumnNames& names) {
+  if (table.rows() == 0) fail("{}: the table has no rows", table.name());
+  const Role id(table, names, "stimulus_id", {"image_id"});
+  Texts ids(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) ids[row] = id.filled(row, std::to_string(row + 1));
+  const Factor stimuli = make_factor(ids);
+
+  const auto factor = [&](const Role& role, const char* what, const std::string& fallback = {}) {
+    return make_factor(
+        per_stimulus(table, stimuli, what, [&](std::size_t row) { return role.filled(row, fallback); }));
+  };
+  const Role category(table, names, "category", {"object_label"});
+  const Role source(table, names, "source_id");
+  category.require();
+  Labels labels{
+      .ids = stimuli.names,
+      .category = factor(category, "category").sorted(),
+      .condition = factor(Role(table, names, "condition"), "condition", std::string(only_condition)),
+      .source = source.exists() ? factor(source, "source") : make_factor(stimuli.names)};
+  if (const Role fold(table, names, "fold"); fold.exists())
+    labels.folds = factor(fold, "fold").sorted().codes;
+
+  const auto shared_id = [&](const Role& role, const char* what) {
+    return per_stimulus(table, stimuli, what, [&](std::size_t row) {
+      const std::string text = role.text(row);
+      return is_missing(text) || parse_number(text) == 0 ? "" : fmt::format("{} {}", what, text);
+    });
+  };
+  labels.backgrounds = shared_id(Role(table, names, "background_id"), "background");
+  labels.scenes = shared_id(Role(table, {}, "donor_image_id"), "photo");
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (labels.scenes[i].empty()) labels.scenes[i] = labels.backgrounds[i];
+  }
+  return {table.name(), std::move(labels), stimuli.codes, id.exists()};
+}
+
+Indices find_stimuli(const Texts& ids, const std::string& origin, const LabelTable& labels) {
+  NameCodes known;
+  for (const std::string& id : labels.labels.ids) known.add(id);
+  NameCodes unknown;
+  Indices stimuli;
+  for (const std::string& id : ids) {
+    const auto stimulus = known.find(id);
+    if (!stimulus) unknown.add(id);
+    stimuli.push_back(stimulus.value_or(0));
+  }
+  if (!unknown.names().empty()) {
+    fail("{}: stimulus ids that are not in {}: {}. Its ids look like '{}'", origin, labels.name,
+         first_few(unknown.names()), labels.labels.ids.front());
+  }
+  return stimuli;
+}
+
+Indices match_rows(std::size_t rows, const Texts& ids, const std::string& origin, const LabelTable& labels) {
+  if (ids.empty() || !labels.has_ids) {
+    if (rows != labels.stimulus_of_row.size()) {
+      fail("{} has {} rows, but {} has {}; without stimulus ids on both sides, rows are matched in order",
+           origin, rows, labels.name, labels.stimulus_of_row.size());
+    }
+    return labels.stimulus_of_row;
+  }
+  const Factor stimuli{labels.labels.ids, find_stimuli(ids, origin, labels)};
+  const std::vector<Indices> members = stimuli.members();
+  const Indices absent =
+      indices_where(members.size(), [&](int stimulus) { return members[stimulus].empty(); });
+  if (!absent.empty()) {
+    fail("{}: no row for these stimuli of {}: {}", origin, labels.name,
+         first_few(pick(stimuli.names, absent)));
+  }
+  return stimuli.codes;
+}
+
+}  // namespace stimforge::analysis

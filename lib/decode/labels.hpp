@@ -1,0 +1,49 @@
+#pragma once
+
+#include "stimforge/decode/roles.hpp"
+#include "stimforge/stats/factor.hpp"
+
+namespace stimforge::analysis {
+
+/// The name of the one condition of a table that gives none.
+constexpr std::string_view only_condition = "all";
+
+/// What is known of each stimulus.
+struct Labels {
+  Texts ids;
+  /// Levels are in byte order.
+  Factor category;
+  Factor condition;
+  /// Versions of one photo share a source. Where none is given, each stimulus is its own.
+  Factor source;
+  /// Folds chosen by the user; empty if there are none.
+  Indices folds = {};
+  /// Stimuli drawn on one background share its id; "" for none. Empty if the table does not say.
+  Texts backgrounds = {};
+  /// The photo behind the object, or else the background; likewise.
+  Texts scenes = {};
+
+  [[nodiscard]] std::size_t size() const { return ids.size(); }
+  [[nodiscard]] bool has_sources() const { return source.names.size() < size(); }
+};
+
+struct LabelTable {
+  std::string name;
+  Labels labels;
+  /// A stimulus has several rows if they stand for its trials.
+  Indices stimulus_of_row;
+  /// If not, each row is a stimulus, and its id is its number, from 1.
+  bool has_ids = false;
+};
+
+const Texts& label_roles();
+LabelTable read_labels(const Table& table, const ColumnNames& names = {});
+
+/// The stimulus of each of `ids`, which come from `origin`. An id that `labels` lacks is an error.
+Indices find_stimuli(const Texts& ids, const std::string& origin, const LabelTable& labels);
+
+/// The stimulus of each row of some responses: by id if both sides have ids, and otherwise by position. Every
+/// stimulus must have a row.
+Indices match_rows(std::size_t rows, const Texts& ids, const std::string& origin, const LabelTable& labels);
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,82 @@
+#include "stimforge/decode/population.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/stats/parallel.hpp"
+#include "stimforge/stats/resampling.hpp"
+
+namespace stimforge::analysis {
+
+std::vector<std::pair<Values, Values>> decode_halves(const Decoder& decoder, const Matrix& responses,
+                                                     const TrialGroups& trials, int splits,
+                                                     const Random& random, const Progress& progress) {
+  // One undefined split, since having none would mean that there is no noise.
+  if (splits == 0 || fewest_trials(trials) < 2)
+    return {{Values(trials.size(), undefined), Values(trials.size(), undefined)}};
+  const std::vector<TrialHalves> halves = halve_trials(trials, splits, random);
+  const auto accuracy = [&](const TrialGroups& half) {
+    return decoder.decode(trial_mean(responses, half)).accuracy();
+  };
+  return map_in_parallel(
+      splits,
+      [&](int split) { return std::pair(accuracy(halves[split].first), accuracy(halves[split].second)); },
+      progress);
+}
+
+std::vector<Window> sweep_windows(const Recording& recording, double step, const Values& widths) {
+  constexpr int most_starts = 10'000;
+  std::vector<Window> windows;
+  if (recording.bins.empty()) return windows;
+  const double starts = recording.bins.back().end / step;
+  if (!(step > 0) || starts > most_starts) fail("a step of {} ms between windows is too small", step);
+  for (int start = 0; start < starts; ++start) {
+    for (const double width : widths) {
+      const Window window{start * step, start * step + width};
+      if (recording.covers(window)) windows.push_back(window);
+    }
+  }
+  return windows;
+}
+
+std::vector<Signature> decode_windows(const Decoder& decoder, const Recording& recording,
+                                      const Indices& sites, const std::vector<Window>& windows, int splits,
+                                      const Random& random, const Progress& progress) {
+  const auto decode_window = [&](int index) {
+    const Matrix responses = pick_columns(window_mean(recording, windows[index]), sites);
+    return Signature{decoder.decode(trial_mean(responses, recording.trials)).accuracy(),
+                     decode_halves(decoder, responses, recording.trials, splits, random)};
+  };
+  return map_in_parallel(windows.size(), decode_window, progress);
+}
+
+std::vector<Subsample> decode_subsamples(const Decoder& decoder, const Matrix& responses,
+                                         const TrialGroups& trials, const Indices& site_counts,
+                                         const Indices& trial_counts, int draws, const Random& random,
+                                         const Progress& progress) {
+  const int most_trials = std::ranges::max_element(trials, {}, &Indices::size)->size();
+  std::vector<Subsample> subsamples;
+  std::vector<std::pair<int, int>> tasks;
+  for (const int sites : site_counts) {
+    if (sites < 1 || sites > responses.cols()) fail("cannot draw {} of {} sites", sites, responses.cols());
+    for (const int count : trial_counts) {
+      if (count < 1 || count > most_trials) fail("cannot draw {} of {} trials", count, most_trials);
+      // There is only one way to take everything.
+      const int different = sites == responses.cols() && count == most_trials ? 1 : draws;
+      for (int draw = 0; draw < different; ++draw) tasks.emplace_back(subsamples.size(), draw);
+      subsamples.push_back({sites, count, std::vector<Values>(different)});
+    }
+  }
+  const auto decode_draw = [&](int task) {
+    const int draw = tasks[task].second;
+    Subsample& subsample = subsamples[tasks[task].first];
+    Random stream = random.stream(subsample.sites).stream(draw);
+    const Indices sites = sample(first_indices(responses.cols()), subsample.sites, stream);
+    const TrialGroups kept = sample_trials(trials, subsample.trials, stream.stream(subsample.trials));
+    subsample.draws[draw] = decoder.decode(trial_mean(pick_columns(responses, sites), kept)).accuracy();
+  };
+  in_parallel(tasks.size(), decode_draw, progress);
+  return subsamples;
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "stimforge/core/progress.hpp"
+#include "stimforge/decode/decoder.hpp"
+#include "stimforge/decode/recording.hpp"
+#include "stimforge/stats/signature.hpp"
+
+// Decoding a neural population, whole and in parts.
+
+namespace stimforge::analysis {
+
+/// For each split, the accuracies decoded from the mean of each half of the trials, with the same folds.
+/// With a single trial of some stimulus there are no halves, and reliability is undefined.
+std::vector<std::pair<Values, Values>> decode_halves(const Decoder& decoder, const Matrix& responses,
+                                                     const TrialGroups& trials, int splits,
+                                                     const Random& random, const Progress& progress = {});
+
+/// Windows of each width, starting every `step` ms from stimulus onset, as far as the recording covers them.
+std::vector<Window> sweep_windows(const Recording& recording, double step, const Values& widths);
+
+/// The signature of each window, from these sites.
+std::vector<Signature> decode_windows(const Decoder& decoder, const Recording& recording,
+                                      const Indices& sites, const std::vector<Window>& windows, int splits,
+                                      const Random& random, const Progress& progress = {});
+
+struct Subsample {
+  int sites = 0;
+  int trials = 0;
+  /// The stimuli's accuracies, for each random draw of that many sites and trials.
+  std::vector<Values> draws;
+};
+
+/// Every pair of a site count and a trial count, the trial count changing fastest. Within a draw, the same
+/// sites serve all trial counts.
+std::vector<Subsample> decode_subsamples(const Decoder& decoder, const Matrix& responses,
+                                         const TrialGroups& trials, const Indices& site_counts,
+                                         const Indices& trial_counts, int draws, const Random& random,
+                                         const Progress& progress = {});
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "stimforge/decode/ridge.hpp"
+
+// How well a model's features match neural responses. Both have a row for each stimulus.
+
+namespace stimforge::analysis {
+
+/// PLS2, centred and unscaled, each weight vector the exact leading singular vector. It stops early if
+/// nothing is left to explain.
+LinearModel fit_pls(Matrix features, Matrix targets, int components);
+
+enum class Regression { pls, ridge };
+const Texts& regression_names();
+
+struct PredictivityOptions {
+  Regression regression = Regression::pls;
+  int components = 25;
+  double penalty = 1;
+};
+
+/// Each split tests a tenth of each category's sources. With `apart_backgrounds`, stimuli that share a
+/// background with a tested one are not trained on.
+std::vector<Partition> draw_predictivity_splits(const Labels& labels, int count, bool apart_backgrounds,
+                                                const Random& random);
+
+/// For each split, the median over sites of the correlation between predicted and measured test responses.
+Values predictivity(const Matrix& features, const Matrix& responses, const std::vector<Partition>& splits,
+                    const PredictivityOptions& options = {});
+
+enum class CeilingRule {
+  /// r² / ρ
+  variance,
+  /// (r / ρ)²
+  squared_ratio,
+};
+const Texts& ceiling_rule_names();
+double normalise_predictivity(double r, double ceiling, CeilingRule rule = CeilingRule::variance);
+
+double linear_cka(const Matrix& a, const Matrix& b);
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,98 @@
+#include "stimforge/decode/projection.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/simd.hpp"
+#include "stimforge/stats/parallel.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+constexpr int columns_per_block = 1024;
+constexpr int components_per_block = 250;
+/// Squares of larger values would overflow when summed.
+constexpr double largest_value = 1e100;
+
+STIMFORGE_VECTORISED int count_unusable(ValueView values) {
+  int count = 0;
+  for (const double value : values) count += std::abs(value) <= largest_value ? 0 : 1;
+  return count;
+}
+
+/// Fills `block` with the stimulus means of the columns from `first` on.
+void read_block(const Array& features, const std::vector<Indices>& rows_of_stimulus, std::size_t first,
+                Matrix& block) {
+  const auto read = [&](int row, std::span<double> values) {
+    const std::size_t offset = row * features.columns() + first;
+    features.read(offset, values);
+    check_finite(features, offset, values);
+  };
+  for (int stimulus = 0; stimulus < block.rows(); ++stimulus) {
+    const Indices& rows = rows_of_stimulus[stimulus];
+    read(rows.front(), {block.row(stimulus).data(), static_cast<std::size_t>(block.cols())});
+    if (rows.size() == 1) continue;
+    Values trial(block.cols());
+    for (const int row : std::span(rows).subspan(1)) {
+      read(row, trial);
+      block.row(stimulus) += RowVector::Map(trial.data(), trial.size());
+    }
+    block.row(stimulus) /= rows.size();
+  }
+}
+
+Matrix times_gaussian(const Matrix& left, int components, const Random& random) {
+  Matrix result(left.rows(), components);
+  in_parallel((components + components_per_block - 1) / components_per_block, [&](int block) {
+    const int first = block * components_per_block;
+    const int count = std::min(components_per_block, components - first);
+    Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> normal(left.cols(), count);
+    random.stream(block).fill_normal({normal.data(), static_cast<std::size_t>(normal.size())});
+    const Matrix gaussian = normal.cast<double>() / std::sqrt(components);
+    result.middleCols(first, count) = times(left, gaussian);
+  });
+  return result;
+}
+
+}  // namespace
+
+void check_finite(const Array& array, std::size_t offset, ValueView values) {
+  if (count_unusable(values) == 0) return;
+  const auto bad =
+      std::ranges::find_if(values, [](double value) { return !(std::abs(value) <= largest_value); });
+  offset += bad - values.begin();
+  fail("{}: row {}, column {} (counting from 1) is {}; every value must be a finite number", array.name,
+       offset / array.columns() + 1, offset % array.columns() + 1,
+       defined(*bad) ? fmt::format("{}", *bad) : "NaN");
+}
+
+Matrix stimulus_features(const Array& features, const std::vector<Indices>& rows_of_stimulus, int components,
+                         const Random& random) {
+  const std::size_t stimuli = rows_of_stimulus.size();
+  const std::size_t columns = features.columns();
+  const bool projected = components > 0 && std::cmp_greater(columns, components);
+  if (!projected || columns <= stimuli) {
+    Matrix whole(stimuli, columns);
+    read_block(features, rows_of_stimulus, 0, whole);
+    return projected ? times_gaussian(centred(std::move(whole)), components, random) : whole;
+  }
+
+  // X G is distributed exactly as L Z, where L Lᵀ = X Xᵀ and Z is a far smaller Gaussian matrix.
+  Matrix gram = Matrix::Zero(stimuli, stimuli);
+  Matrix block;
+  for (std::size_t first = 0; first < columns; first += columns_per_block) {
+    block.resize(stimuli, std::min<std::size_t>(columns_per_block, columns - first));
+    read_block(features, rows_of_stimulus, first, block);
+    block = centred(std::move(block));
+    add_row_gram(block, gram);
+  }
+  return times_gaussian(gram_factor(std::move(gram)), components, random);
+}
+
+Matrix stimulus_features(const Array& features, int components, const Random& random) {
+  std::vector<Indices> rows(features.rows());
+  for (int row = 0; row < std::ssize(rows); ++row) rows[row] = {row};
+  return stimulus_features(features, rows, components, random);
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,160 @@
+#include "stimforge/decode/recording.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/decode/projection.hpp"
+#include "stimforge/stats/correlation.hpp"
+#include "stimforge/stats/parallel.hpp"
+#include "stimforge/stats/resampling.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+constexpr double same_time = 1e-6;
+
+std::vector<Window> time_bins(const Array& responses, const std::optional<TimeAxis>& axis) {
+  const std::size_t count = responses.columns() / responses.shape[1];
+  const Coordinate* starts = responses.coordinate("time_bin_start");
+  const Coordinate* ends = responses.coordinate("time_bin_end");
+  const bool in_file = starts != nullptr && ends != nullptr && starts->axis == 2 && ends->axis == 2;
+  if (!axis && !in_file) {
+    if (count == 1) return {};
+    fail("{}: give the start and width of its {} time bins, in ms", responses.name, count);
+  }
+  if (axis && !(axis->bin_width > 0)) fail("{}: the width of a time bin must be above 0", responses.name);
+  std::vector<Window> bins(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto time = [&](const Coordinate* times) {
+      return parse_number(times->values[i]).value_or(undefined);
+    };
+    bins[i] = axis ? Window{axis->first_bin_start + i * axis->bin_width,
+                            axis->first_bin_start + (i + 1) * axis->bin_width}
+                   : Window{time(starts), time(ends)};
+  }
+  return bins;
+}
+
+Indices bins_within(const Recording& recording, const std::optional<Window>& asked) {
+  const std::vector<Window>& bins = recording.bins;
+  if (!asked && bins.size() <= 1) return {0};
+  const std::string& name = recording.responses.name;
+  if (bins.empty()) fail("{}: it has no time axis, so it has no windows", name);
+  const Window window = asked.value_or(Window());
+  if (!recording.covers(window)) {
+    fail(
+        "{}: the window {} to {} ms does not begin and end on the edges of its bins, which run from {} to {} "
+        "ms and "
+        "are {} ms wide",
+        name, window.start, window.end, bins.front().start, bins.back().end,
+        bins.front().end - bins.front().start);
+  }
+  return indices_where(bins.size(), [&](int bin) {
+    return bins[bin].start > window.start - same_time && bins[bin].end < window.end + same_time;
+  });
+}
+
+}  // namespace
+
+bool Recording::covers(const Window& window) const {
+  const auto has_edge = [&](double Window::* edge) {
+    return std::ranges::any_of(bins, [&](const Window& bin) {
+      return std::abs(bin.*edge - window.*edge) < same_time &&
+             bin.end - bin.start < window.end - window.start + same_time;
+    });
+  };
+  return has_edge(&Window::start) && has_edge(&Window::end);
+}
+
+Recording make_recording(Array responses, TrialGroups trials, const std::optional<TimeAxis>& axis) {
+  if (responses.shape.size() != 2 && responses.shape.size() != 3) {
+    fail("{}: it is {}, but a recording is trials x sites, or trials x sites x time", responses.name,
+         describe_shape(responses.shape));
+  }
+  std::vector<Window> bins = time_bins(responses, axis);
+  return {std::move(responses), std::move(trials), std::move(bins)};
+}
+
+Matrix window_mean(const Recording& recording, const std::optional<Window>& window) {
+  const Indices bins = bins_within(recording, window);
+  const Array& responses = recording.responses;
+  const std::size_t per_site = responses.columns() / recording.sites();
+  Matrix means(responses.rows(), recording.sites());
+  Values span(bins.back() - bins.front() + 1);
+  for (Eigen::Index cell = 0; cell < means.size(); ++cell) {
+    const std::size_t offset = cell * per_site + bins.front();
+    responses.read(offset, span);
+    check_finite(responses, offset, span);
+    double sum = 0;
+    for (const int bin : bins) sum += span[bin - bins.front()];
+    means.data()[cell] = sum / bins.size();
+  }
+  return means;
+}
+
+Matrix trial_mean(const Matrix& responses, const TrialGroups& trials) {
+  Matrix means = Matrix::Zero(trials.size(), responses.cols());
+  for (int stimulus = 0; stimulus < means.rows(); ++stimulus) {
+    for (const int trial : trials[stimulus]) means.row(stimulus) += responses.row(trial);
+    means.row(stimulus) /= trials[stimulus].empty() ? undefined : trials[stimulus].size();
+  }
+  return means;
+}
+
+int fewest_trials(const TrialGroups& trials) {
+  return std::ranges::min_element(trials, {}, &Indices::size)->size();
+}
+
+TrialGroups sample_trials(const TrialGroups& trials, int count, Random random) {
+  TrialGroups kept;
+  for (const Indices& rows : trials) kept.push_back(sample(rows, count, random));
+  return kept;
+}
+
+std::vector<TrialHalves> halve_trials(const TrialGroups& trials, int splits, const Random& random) {
+  std::vector<TrialHalves> halves(splits);
+  for (int split = 0; split < splits; ++split) {
+    Random stream = random.stream(split);
+    for (const Indices& rows : trials) {
+      auto [first, second] = halve(rows, stream);
+      halves[split].first.push_back(std::move(first));
+      halves[split].second.push_back(std::move(second));
+    }
+  }
+  return halves;
+}
+
+Values site_reliability(const Matrix& responses, const std::vector<TrialHalves>& splits) {
+  Matrix by_split(responses.cols(), splits.size());
+  in_parallel(splits.size(), [&](int split) {
+    const Matrix first = trial_mean(responses, splits[split].first).transpose();
+    const Matrix second = trial_mean(responses, splits[split].second).transpose();
+    for (int site = 0; site < by_split.rows(); ++site) {
+      by_split(site, split) = spearman_brown(correlate(row_of(first, site), row_of(second, site)));
+    }
+  });
+  return row_means(by_split);
+}
+
+Indices select_sites(ValueView reliabilities, const SiteSelection& selection) {
+  if (!selection.count && !selection.threshold) return first_indices(reliabilities.size());
+  Indices sites = indices_where(reliabilities.size(), [&](int site) {
+    return reliabilities[site] > selection.threshold.value_or(-std::numeric_limits<double>::infinity());
+  });
+  const int needed = selection.count.value_or(1);
+  if (std::ssize(sites) < needed) {
+    fail(
+        "{} of the {} sites have a reliability{}, fewer than the {} needed; it takes 2 trials of each "
+        "stimulus",
+        sites.size(), reliabilities.size(),
+        selection.threshold ? fmt::format(" above {}", *selection.threshold) : "", needed);
+  }
+  std::ranges::stable_sort(sites, std::greater(), [&](int site) { return reliabilities[site]; });
+  if (selection.count) sites.resize(*selection.count);
+  std::ranges::sort(sites);
+  return sites;
+}
+
+}  // namespace stimforge::analysis

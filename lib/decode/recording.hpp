@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+
+#include "stimforge/arrays/array.hpp"
+#include "stimforge/core/random.hpp"
+#include "stimforge/stats/matrix.hpp"
+
+namespace stimforge::analysis {
+
+/// Milliseconds after stimulus onset, the end excluded.
+struct Window {
+  double start = 70;
+  double end = 170;
+};
+
+/// The trials of each stimulus, as row numbers.
+using TrialGroups = std::vector<Indices>;
+
+/// Neural responses: trials × sites, or trials × sites × time.
+struct Recording {
+  Array responses;
+  TrialGroups trials;
+  /// When each time bin lies. Empty if there is no time axis.
+  std::vector<Window> bins;
+
+  [[nodiscard]] int sites() const { return static_cast<int>(responses.shape[1]); }
+  /// Whether the window begins and ends on bin edges.
+  [[nodiscard]] bool covers(const Window& window) const;
+};
+
+struct TimeAxis {
+  double first_bin_start = 0;
+  double bin_width = 1;
+};
+
+/// Several time bins need `axis`, unless the array has the coordinates time_bin_start and time_bin_end.
+Recording make_recording(Array responses, TrialGroups trials, const std::optional<TimeAxis>& axis);
+
+/// Trials × sites: the mean over the window, which by default is 70 to 170 ms, or the only bin.
+Matrix window_mean(const Recording& recording, const std::optional<Window>& window);
+
+/// Stimuli × sites; undefined for a stimulus without trials.
+Matrix trial_mean(const Matrix& responses, const TrialGroups& trials);
+int fewest_trials(const TrialGroups& trials);
+/// At most `count` trials of each stimulus.
+TrialGroups sample_trials(const TrialGroups& trials, int count, Random random);
+
+using TrialHalves = std::pair<TrialGroups, TrialGroups>;
+std::vector<TrialHalves> halve_trials(const TrialGroups& trials, int splits, const Random& random);
+
+/// For each site, the Spearman-Brown corrected correlation across stimuli of the halves' means, averaged
+/// over the splits. Undefined for a silent site.
+Values site_reliability(const Matrix& responses, const std::vector<TrialHalves>& splits);
+
+struct SiteSelection {
+  /// Keeps this many of the most reliable sites.
+  std::optional<int> count = {};
+  /// Keeps the sites whose reliability is above this.
+  std::optional<double> threshold = {};
+};
+/// In their original order. Too few is an error.
+Indices select_sites(ValueView reliabilities, const SiteSelection& selection);
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,120 @@
+#include "stimforge/decode/ridge.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/decode/classes.hpp"
+#include "stimforge/decode/scaler.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+/// Ridge regression on centred data, for every penalty from one eigendecomposition of the smaller Gram
+/// matrix.
+class RidgePath {
+ public:
+  RidgePath(const Matrix& x, const Matrix& y) : x_(x), y_(y), wide_(x.cols() >= x.rows() - 1) {
+    Matrix gram = wide_ ? row_gram(x) : column_gram(x);
+    // Lifting the constant above every other direction makes it the last eigenvector, which is then left out.
+    if (wide_) gram.array() += (gram.trace() * 2 + 1) / gram.rows();
+    system_ = symmetric_eigensystem(std::move(gram));
+    if (wide_) system_.values.pop_back();
+    directions_ =
+        wide_ ? system_.vectors.topRows(system_.values.size()) : times_transposed(system_.vectors, x);
+    squares_ = directions_.cwiseAbs2();
+    overlaps_ = times(directions_, y);
+  }
+
+  [[nodiscard]] double leave_one_out_error(double penalty) const {
+    const Matrix inverse = inverse_eigenvalues(penalty);
+    Matrix residuals = transposed_times(directions_, coefficients(inverse));
+    Matrix slack = times(inverse, squares_);
+    // When wide, these are already the residuals and 1 - H(i, i), both over the penalty: no subtraction.
+    if (!wide_) {
+      residuals = y_ - residuals;
+      slack = 1 - 1.0 / y_.rows() - slack.array();
+    }
+    double sum = 0;
+    for (int row = 0; row < y_.rows(); ++row)
+      sum += residuals.row(row).squaredNorm() / (slack(0, row) * slack(0, row));
+    return sum / y_.size();
+  }
+
+  [[nodiscard]] Matrix weights(double penalty) const {
+    const Matrix along = coefficients(inverse_eigenvalues(penalty));
+    return wide_ ? transposed_times(x_, transposed_times(directions_, along))
+                 : transposed_times(system_.vectors, along);
+  }
+
+ private:
+  [[nodiscard]] Matrix inverse_eigenvalues(double penalty) const {
+    Matrix inverse(1, system_.values.size());
+    for (int j = 0; j < inverse.cols(); ++j) inverse(0, j) = 1 / (std::max(system_.values[j], 0.0) + penalty);
+    return inverse;
+  }
+  [[nodiscard]] Matrix coefficients(const Matrix& inverse) const {
+    Matrix scaled = overlaps_;
+    for (int j = 0; j < scaled.rows(); ++j) scaled.row(j) *= inverse(0, j);
+    return scaled;
+  }
+
+  const Matrix& x_;
+  const Matrix& y_;
+  bool wide_;
+  Eigensystem system_;
+  /// A row for each eigenvalue, a column for each training row.
+  Matrix directions_;
+  Matrix squares_;
+  Matrix overlaps_;
+};
+
+}  // namespace
+
+Matrix LinearModel::predict(const Matrix& features, const Indices& rows) const {
+  // A few rows at a time stay in the cache between being centred and multiplied.
+  constexpr int block_rows = 32;
+  Matrix predictions(rows.size(), weights.cols());
+  Matrix block(block_rows, features.cols());
+  for (int first = 0; first < predictions.rows(); first += block_rows) {
+    const int count = std::min<int>(block_rows, predictions.rows() - first);
+    for (int i = 0; i < count; ++i) block.row(i) = features.row(rows[first + i]) - centre;
+    predictions.middleRows(first, count) = times(block.topRows(count), weights);
+  }
+  predictions.rowwise() += intercept;
+  return predictions;
+}
+
+RidgeFit fit_ridge(Matrix features, Matrix targets, const Values& penalties) {
+  if (penalties.empty() || !(std::ranges::min(penalties) > 0)) fail("ridge penalties must be above 0");
+  if (features.rows() < 2) fail("ridge regression needs at least 2 training rows");
+  RidgeFit fit;
+  fit.model.centre = column_means(features);
+  fit.model.intercept = column_means(targets);
+  features.rowwise() -= fit.model.centre;
+  targets.rowwise() -= fit.model.intercept;
+
+  const RidgePath path(features, targets);
+  for (const double penalty : penalties) fit.errors.push_back(path.leave_one_out_error(penalty));
+  fit.penalty = penalties[std::ranges::min_element(fit.errors) - fit.errors.begin()];
+  fit.model.weights = path.weights(fit.penalty);
+  return fit;
+}
+
+RidgeFit fit_ridge_classifier(const Matrix& features, const Factor& category, const Indices& train,
+                              const Values& penalties) {
+  const Scaler scaler(features, train);
+  RidgeFit fit = fit_ridge(scaler.apply(features, train), signed_targets(category, train), penalties);
+  fit.model.centre = scaler.centre;
+  for (int column = 0; column < features.cols(); ++column)
+    fit.model.weights.row(column) *= scaler.inverse_scale[column];
+  return fit;
+}
+
+double share_at_grid_end(ValueView chosen, const Values& penalties) {
+  if (chosen.empty() || penalties.size() < 2) return undefined;
+  const auto [least, greatest] = std::ranges::minmax(penalties);
+  return static_cast<double>(std::ranges::count(chosen, least) + std::ranges::count(chosen, greatest)) /
+         chosen.size();
+}
+
+}  // namespace stimforge::analysis

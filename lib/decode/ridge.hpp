@@ -1,0 +1,37 @@
+#pragma once
+
+#include "stimforge/decode/folds.hpp"
+#include "stimforge/stats/matrix.hpp"
+
+namespace stimforge::analysis {
+
+/// Predicts (x - centre) weights + intercept.
+struct LinearModel {
+  RowVector centre;
+  Matrix weights;
+  RowVector intercept;
+
+  [[nodiscard]] Matrix predict(const Matrix& features, const Indices& rows) const;
+};
+
+struct RidgeFit {
+  LinearModel model;
+  double penalty = undefined;
+  /// The mean squared leave-one-out error of each penalty.
+  Values errors;
+};
+
+inline const Values default_penalties = {1e-4, 1e-3, 0.01, 0.1, 1, 10};
+
+/// Ridge regression with a free intercept. One penalty serves all targets: the first with the least error.
+RidgeFit fit_ridge(Matrix features, Matrix targets, const Values& penalties);
+
+/// Ridge regression of ±1 targets on the `train` rows, standardised. The model takes unscaled features.
+RidgeFit fit_ridge_classifier(const Matrix& features, const Factor& category, const Indices& train,
+                              const Values& penalties);
+
+/// The share of `chosen` that is the least or greatest of several `penalties`, where a wider grid might do
+/// better.
+double share_at_grid_end(ValueView chosen, const Values& penalties);
+
+}  // namespace stimforge::analysis

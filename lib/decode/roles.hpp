@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "stimforge/arrays/array.hpp"
+#include "stimforge/io/table.hpp"
+
+namespace stimforge::analysis {
+
+/// Which column plays each role, where it is not the column of that name. "a+b" joins two columns, and
+/// "@file" and "@folder" stand for the name of the table's file and of its folder.
+using ColumnNames = std::map<std::string, std::string>;
+
+/// From "role=name" words.
+ColumnNames parse_column_names(const Texts& assignments, const Texts& roles);
+/// The names that tell a table's header from a title above it.
+Texts expected_columns(const ColumnNames& names, const Texts& roles);
+
+/// The cells of a table that play one role.
+class Role {
+ public:
+  /// A column that `names` gives must exist. Otherwise the role's own name is tried, then the `aliases`.
+  Role(const Table& table, const ColumnNames& names, std::string role, const Texts& aliases = {});
+
+  [[nodiscard]] bool exists() const { return !parts_.empty(); }
+  /// Throws unless it exists.
+  void require() const;
+  /// Empty if the role has no column.
+  [[nodiscard]] std::string text(std::size_t row) const;
+  /// An empty cell is an error; a missing column gives `fallback`.
+  [[nodiscard]] std::string filled(std::size_t row, const std::string& fallback = {}) const;
+
+ private:
+  void add_part(const std::string& name);
+
+  const Table& table_;
+  std::string role_;
+  /// A column, or the same text for every row.
+  std::vector<std::variant<std::size_t, std::string>> parts_;
+};
+
+/// Whether a cell is empty, or one of the words that programs write for a missing value.
+bool is_missing(std::string_view cell);
+
+}  // namespace stimforge::analysis

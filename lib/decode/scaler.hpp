@@ -1,0 +1,16 @@
+#pragma once
+
+#include "stimforge/stats/matrix.hpp"
+
+namespace stimforge::analysis {
+
+/// Standardises columns by the mean and population SD of the training rows. A constant column keeps scale 1.
+struct Scaler {
+  Scaler(const Matrix& features, const Indices& train);
+  [[nodiscard]] Matrix apply(const Matrix& features, const Indices& rows) const;
+
+  RowVector centre;
+  RowVector inverse_scale;
+};
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "stimforge/decode/folds.hpp"
+#include "stimforge/decode/platt.hpp"
+#include "stimforge/stats/matrix.hpp"
+
+namespace stimforge::analysis {
+
+struct SvmScores {
+  /// For each row of the fold and each category: a probability if calibrated, else a decision value.
+  Matrix scores;
+  std::vector<Sigmoid> sigmoids;
+};
+
+/// One linear machine for each category against the rest, trained outside `fold` on `kernel`, the inner
+/// products of all rows. Calibration holds out each of the other folds in turn.
+SvmScores svm_scores(const Matrix& kernel, const Factor& category, const Folds& folds, int fold, double cost,
+                     bool calibrate);
+
+}  // namespace stimforge::analysis

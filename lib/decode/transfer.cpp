@@ -1,0 +1,190 @@
+#include "stimforge/decode/transfer.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/decode/classes.hpp"
+#include "stimforge/stats/parallel.hpp"
+#include "stimforge/stats/resampling.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+/// What is held out as a whole.
+Factor hold_out_groups(const Labels& labels) {
+  if (labels.has_sources() || labels.backgrounds.empty()) return labels.source;
+  Texts keys = labels.backgrounds;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].empty()) keys[i] = "stimulus " + labels.ids[i];
+  }
+  return make_factor(keys);
+}
+
+Indices in_turns(std::vector<Indices> by_category, Random& random) {
+  random.shuffle(by_category);
+  std::size_t longest = 0;
+  for (Indices& rows : by_category) {
+    random.shuffle(rows);
+    longest = std::max(longest, rows.size());
+  }
+  Indices turns;
+  for (std::size_t turn = 0; turn < longest; ++turn) {
+    for (const Indices& rows : by_category) {
+      if (turn < rows.size()) turns.push_back(rows[turn]);
+    }
+  }
+  return turns;
+}
+
+class SplitDrawer {
+ public:
+  SplitDrawer(const Labels& labels, const TransferOptions& options)
+      : labels_(labels), groups_(hold_out_groups(labels)), styles_(labels.condition.members()) {
+    const auto trained = labels.condition.find(options.train);
+    if (!trained) throw Error(unknown_name("training style", options.train, labels.condition.names));
+    if (labels.category.levels() < 2) fail("decoding needs at least 2 categories");
+    trained_ = *trained;
+    for (const Indices& rows : styles_)
+      candidates_.push_back(groups_by_category(groups_, labels.category, rows));
+
+    const auto& own = candidates_[trained_];
+    const auto scarcest = std::ranges::min_element(own, {}, &Indices::size);
+    const int fewest = scarcest->size();
+    held_out_ = options.held_out.value_or(std::clamp(fewest / 2, 1, 3));
+    if (held_out_ < 1 || held_out_ >= fewest) {
+      fail(
+          "the category '{}' has {} source{} in the style '{}': too few to hold out {} and train on the rest",
+          labels.category.names[scarcest - own.begin()], fewest, fewest == 1 ? "" : "s", options.train,
+          held_out_);
+    }
+  }
+
+  [[nodiscard]] Partition draw(Random random) const {
+    std::vector<char> trainable(groups_.levels());
+    for (Indices groups : candidates_[trained_]) {
+      random.shuffle(groups);
+      for (const int group : std::span(groups).subspan(held_out_)) trainable[group] = 1;
+    }
+    std::vector<Indices> training(labels_.category.levels());
+    for (const int row : styles_[trained_]) {
+      if (trainable[groups_.codes[row]] != 0) training[labels_.category.codes[row]].push_back(row);
+    }
+    Partition split{in_turns(std::move(training), random), {}};
+
+    Indices tested_in(groups_.levels(), -1);
+    for (int style = 0; style < std::ssize(styles_); ++style) {
+      for (Indices groups : candidates_[style]) {
+        std::erase_if(groups, [&](int group) { return trainable[group] != 0; });
+        for (const int group : sample(std::move(groups), held_out_, random)) tested_in[group] = style;
+      }
+      std::ranges::copy_if(styles_[style], std::back_inserter(split.test),
+                           [&](int row) { return tested_in[groups_.codes[row]] == style; });
+    }
+    return split;
+  }
+
+ private:
+  const Labels& labels_;
+  Factor groups_;
+  std::vector<Indices> styles_;
+  /// By style, then category.
+  std::vector<std::vector<Indices>> candidates_;
+  int trained_;
+  int held_out_;
+};
+
+Transfer blank_transfer(const Labels& labels, std::size_t splits) {
+  return {Matrix(splits, labels.condition.levels()), Values(splits)};
+}
+
+void test_split(const Matrix& features, const Labels& labels, const Indices& train, const Indices& test,
+                const Values& penalties, int split, Transfer& transfer) {
+  const RidgeFit fit = fit_ridge_classifier(features, labels.category, train, penalties);
+  const Values accuracy = row_means(
+      pair_accuracy(fit.model.predict(features, test), pick(labels.category.codes, test), Rule::hard));
+  const Factor styles{labels.condition.names, pick(labels.condition.codes, test)};
+  std::ranges::copy(styles.means(accuracy), transfer.accuracy.row(split).data());
+  transfer.penalties[split] = fit.penalty;
+}
+
+void check_features(const Matrix& features, const Labels& labels) {
+  if (std::cmp_not_equal(features.rows(), labels.size()))
+    fail("{} rows of features for {} stimuli", features.rows(), labels.size());
+  if (!features.allFinite()) fail("the features hold NaN or infinity");
+}
+
+}  // namespace
+
+std::vector<Partition> draw_transfer_splits(const Labels& labels, const TransferOptions& options,
+                                            const Random& random) {
+  const SplitDrawer drawer(labels, options);
+  return map_in_parallel(options.splits, [&](int split) { return drawer.draw(random.stream(split)); });
+}
+
+Texts scenes_on_both_sides(const Labels& labels, const std::vector<Partition>& splits) {
+  if (labels.scenes.empty()) return {};
+  const Factor scenes = make_factor(labels.scenes);
+  std::set<std::string> shared;
+  for (const Partition& split : splits) {
+    std::vector<bool> trained(scenes.levels());
+    for (const int row : split.train) trained[scenes.codes[row]] = true;
+    for (const int row : split.test) {
+      if (trained[scenes.codes[row]] && !labels.scenes[row].empty()) shared.insert(labels.scenes[row]);
+    }
+  }
+  return {shared.begin(), shared.end()};
+}
+
+Values Transfer::style_means() const { return row_means(accuracy.transpose()); }
+
+Transfer test_transfer(const Matrix& features, const Labels& labels, const std::vector<Partition>& splits,
+                       const Values& penalties) {
+  check_features(features, labels);
+  Transfer transfer = blank_transfer(labels, splits.size());
+  in_parallel(splits.size(), [&](int split) {
+    test_split(features, labels, splits[split].train, splits[split].test, penalties, split, transfer);
+  });
+  return transfer;
+}
+
+std::vector<TransferCell> sweep_transfer(const Matrix& features, const Labels& labels,
+                                         const std::vector<Partition>& splits, const Indices& site_counts,
+                                         const Indices& image_counts, const Values& penalties,
+                                         const Random& random, const Progress& progress) {
+  check_features(features, labels);
+  std::vector<TransferCell> cells;
+  for (const int sites : site_counts) {
+    if (sites < 1 || sites > features.cols()) fail("cannot draw {} of {} sites", sites, features.cols());
+    for (const int images : image_counts) {
+      if (images < labels.category.levels() || images > fewest_training_rows(splits)) {
+        fail(
+            "cannot train on {} images: there are {} categories, and {} images once the test sources are "
+            "held out",
+            images, labels.category.levels(), fewest_training_rows(splits));
+      }
+      cells.push_back({sites, images, blank_transfer(labels, splits.size())});
+    }
+  }
+  const auto test_subset = [&](int task) {
+    const int split = task / site_counts.size();
+    const int step = task % site_counts.size();
+    Random stream = random.stream(split).stream(site_counts[step]);
+    const Matrix subset =
+        pick_columns(features, sample(first_indices(features.cols()), site_counts[step], stream));
+    for (TransferCell& cell : std::span(cells).subspan(step * image_counts.size(), image_counts.size())) {
+      const Indices train(splits[split].train.begin(), splits[split].train.begin() + cell.images);
+      test_split(subset, labels, train, splits[split].test, penalties, split, cell.transfer);
+    }
+  };
+  in_parallel(splits.size() * site_counts.size(), test_subset, progress);
+  return cells;
+}
+
+int fewest_training_rows(const std::vector<Partition>& splits) {
+  return std::ranges::min_element(splits, {}, [](const Partition& split) { return split.train.size(); })
+      ->train.size();
+}
+
+}  // namespace stimforge::analysis

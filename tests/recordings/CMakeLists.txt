@@ -1,0 +1,1 @@
+stimforge_tests(stimforge::behavior nlohmann_json::nlohmann_json)
