@@ -20,6 +20,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// A failure that the rest of a run could not avoid either, such as a full disk. It ends the run at once.
+class FatalError : public Error {
+ public:
+  using Error::Error;
+};
+
 template <typename Kind = Error, typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Kind(fmt::format(format, std::forward<Args>(args)...));
@@ -32,6 +38,8 @@ decltype(auto) with_context(std::string_view where, Action&& action) {
     return std::forward<Action>(action)();
   } catch (const UsageError& error) {
     fail<UsageError>("{}: {}", where, error.what());
+  } catch (const FatalError& error) {
+    fail<FatalError>("{}: {}", where, error.what());
   } catch (const Error& error) {
     fail("{}: {}", where, error.what());
   }

@@ -66,6 +66,13 @@ cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight) 
   return out;
 }
 
+cv::Mat with_patch(const cv::Mat& image, const cv::Rect& area, const cv::Mat& patch) {
+  if (area.size() == image.size()) return patch;
+  cv::Mat patched = image.clone();
+  patch.copyTo(patched(area));
+  return patched;
+}
+
 cv::Mat to_linear_light(const cv::Mat& encoded) {
   cv::Mat curve;
   encoded.convertTo(curve, CV_32F, 1 / (255 * 1.055), 0.055 / 1.055);

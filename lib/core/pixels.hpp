@@ -14,6 +14,9 @@ cv::Mat with_channels(const cv::Mat& image, int channels);
 /// `front` over `back` (float, same type) by an 8-bit weight; exactly `back` at 0 and `front` at 255.
 cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight);
 
+/// `image` with `patch` in place of `area`. The input is not written into.
+cv::Mat with_patch(const cv::Mat& image, const cv::Rect& area, const cv::Mat& patch);
+
 /// sRGB-encoded 0..255 to linear light 0..255 and back, on float images.
 cv::Mat to_linear_light(const cv::Mat& encoded);
 cv::Mat to_encoded_light(const cv::Mat& linear);

@@ -91,4 +91,28 @@ cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, 
   return result;
 }
 
+cv::Mat resample_padded(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, double level,
+                        Filter filter) {
+  const cv::Point2d step(window.width / size.width, window.height / size.height);
+  const auto output_of = [&](double x, double y) {
+    return cv::Point(cvRound(std::clamp<double>((x - window.x) / step.x, 0, size.width)),
+                     cvRound(std::clamp<double>((y - window.y) / step.y, 0, size.height)));
+  };
+  const cv::Rect covered(output_of(0, 0), output_of(image.cols, image.rows));
+  if (covered.size() == size) return resample(image, window, size, filter);
+
+  cv::Mat result(size, CV_32FC(image.channels()), cv::Scalar::all(level));
+  if (covered.empty()) return result;
+  const cv::Rect2d part(window.x + covered.x * step.x, window.y + covered.y * step.y, covered.width * step.x,
+                        covered.height * step.y);
+  resample(image, part, covered.size(), filter).copyTo(result(covered));
+  return result;
+}
+
+cv::Rect2d centre_window(cv::Size image, cv::Size shape) {
+  const double width = std::min<double>(image.width, 1.0 * image.height * shape.width / shape.height);
+  const double height = std::min<double>(image.height, 1.0 * image.width * shape.height / shape.width);
+  return {std::floor((image.width - width) / 2), std::floor((image.height - height) / 2), width, height};
+}
+
 }  // namespace stimforge

@@ -17,4 +17,12 @@ enum class Filter {
 cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size,
                  Filter filter = Filter::lanczos);
 
+/// The same, but result pixels whose centres lie beyond the image are `level`.
+cv::Mat resample_padded(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, double level,
+                        Filter filter = Filter::lanczos);
+
+/// The largest window with the proportions of `shape` at the centre of an image. It starts on a whole pixel,
+/// so that an image of the right scale is cropped without interpolation.
+cv::Rect2d centre_window(cv::Size image, cv::Size shape);
+
 }  // namespace stimforge

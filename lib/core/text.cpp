@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -53,6 +54,12 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+std::string letters_and_digits(std::string_view text) {
+  std::string kept(text);
+  std::erase_if(kept, [](char letter) { return !std::isalnum(letter, std::locale::classic()); });
+  return kept;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -12,6 +12,8 @@ namespace stimforge {
 std::string_view trim(std::string_view text);
 /// ASCII letters only; other bytes are kept.
 std::string lower_case(std::string_view text);
+/// Only the ASCII letters and digits.
+std::string letters_and_digits(std::string_view text);
 /// Trimmed pieces; empty ones are dropped.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);

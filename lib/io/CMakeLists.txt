@@ -6,5 +6,5 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 stimforge_module(io
   PUBLIC stimforge::core
-  PRIVATE JPEG::JPEG PNG::PNG PkgConfig::codecs OpenSSL::Crypto OpenCV::imgproc simdjson::simdjson
+  PRIVATE JPEG::JPEG PNG::PNG PkgConfig::codecs OpenSSL::Crypto OpenCV::imgproc simdjson::simdjson tomlplusplus::tomlplusplus
           "${CSV_LIBRARY}")

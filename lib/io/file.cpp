@@ -131,12 +131,14 @@ void make_folder(const Path& folder) {
   if (code) fail_to("make this folder", folder, code.value());
 }
 
-Path path_within(const Path& folder, const Path& relative) {
+bool stays_inside(const Path& relative) {
   const Path normal = relative.lexically_normal();
-  if (normal.empty() || normal.has_root_path() || *normal.begin() == "..") {
-    fail("'{}' is not a path inside {}", relative.string(), folder.string());
-  }
-  return folder / normal;
+  return !normal.empty() && !normal.has_root_path() && *normal.begin() != "..";
+}
+
+Path path_within(const Path& folder, const Path& relative) {
+  if (!stays_inside(relative)) fail("'{}' is not a path inside {}", relative.string(), folder.string());
+  return folder / relative.lexically_normal();
 }
 
 }  // namespace stimforge

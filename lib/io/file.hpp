@@ -58,6 +58,8 @@ void write_file(const Path& path, std::string_view bytes);
 void append_file(const Path& path, std::string_view bytes);
 void make_folder(const Path& folder);
 
+/// Whether a relative path stays inside the folder it starts from.
+bool stays_inside(const Path& relative);
 /// `folder / relative`, or an error if a name taken from a data file would lead outside `folder`.
 Path path_within(const Path& folder, const Path& relative);
 

@@ -7,7 +7,6 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
-#include "stimforge/core/scene.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
 
 namespace stimforge {
@@ -57,9 +56,9 @@ StoredImage decode_stored(std::string_view bytes, const ImageRequest& request) {
 
 }  // namespace
 
-cv::Mat Picture::flattened() const {
+cv::Mat Picture::flattened(double level) const {
   if (alpha.empty()) return pixels;
-  const cv::Mat gray(pixels.size(), CV_32FC(pixels.channels()), cv::Scalar::all(mid_gray));
+  const cv::Mat gray(pixels.size(), CV_32FC(pixels.channels()), cv::Scalar::all(level));
   return to_bytes(blend(to_float(pixels), gray, alpha));
 }
 

@@ -6,6 +6,7 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "stimforge/core/scene.hpp"
 #include "stimforge/io/file.hpp"
 
 namespace stimforge {
@@ -26,8 +27,8 @@ struct Picture {
   /// 8-bit opacity, or empty.
   cv::Mat alpha;
 
-  /// The pixels over mid gray, so that what transparency hides never shows.
-  [[nodiscard]] cv::Mat flattened() const;
+  /// The pixels over a gray, so that what transparency hides never shows.
+  [[nodiscard]] cv::Mat flattened(double level = mid_gray) const;
 };
 
 /// JPEG or PNG, recognised by content. A damaged file is an error, even where a viewer would show part of it.

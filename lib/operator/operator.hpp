@@ -33,6 +33,8 @@ struct Operator {
   /// Whatever the region.
   bool needs_mask = false;
   bool changes_mask = false;
+  /// Whether its result depends on its random stream. Only such conditions have more than one view.
+  bool is_random = false;
   /// The keys it may set in Scene::drawn, which become manifest columns.
   std::vector<std::string> records;
   std::vector<Parameter> parameters;
@@ -74,6 +76,10 @@ class Declaration {
   }
   Declaration& changes_mask() {
     operator_.changes_mask = true;
+    return *this;
+  }
+  Declaration& random() {
+    operator_.is_random = true;
     return *this;
   }
   Declaration& records(std::vector<std::string> columns) {

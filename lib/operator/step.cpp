@@ -96,6 +96,10 @@ Step default_step(std::shared_ptr<const Operator> op) {
   return step;
 }
 
+std::optional<DonorKind> donor_of(const Step& step) {
+  return step.op->donor ? step.op->donor(step.options) : std::nullopt;
+}
+
 Step parse_step(const Registry& registry, std::string_view text) {
   std::istringstream words{std::string(text)};
   std::string name;

@@ -28,6 +28,9 @@ std::vector<Parameter> shared_parameters(const Operator& op);
 /// The operator with every default.
 Step default_step(std::shared_ptr<const Operator> op);
 
+/// The donor that the step needs, if any.
+std::optional<DonorKind> donor_of(const Step& step);
+
 /// A name that nothing takes is an error, so a typo never becomes a default.
 Step parse_step(const Registry& registry, std::string_view text);
 /// With every default filled in. Steps that do the same have the same text.

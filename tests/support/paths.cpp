@@ -21,15 +21,4 @@ bool has_shared(const Path& relative) {
   return false;
 }
 
-Scratch::Scratch() {
-  std::string pattern = std::filesystem::temp_directory_path() / "stimforge-test-XXXXXX";
-  if (::mkdtemp(pattern.data()) == nullptr) fail("cannot make {}", pattern);
-  path_ = pattern;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 }  // namespace stimforge::test

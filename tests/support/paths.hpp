@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "stimforge/io/file.hpp"
+#include "stimforge/io/temporary_folder.hpp"
 
 namespace stimforge::test {
 
@@ -13,20 +13,7 @@ Path shared_path(const Path& relative);
 /// If not, prints the line that makes CTest list the test as skipped.
 bool has_shared(const Path& relative);
 
-/// A new empty folder, removed afterwards.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  [[nodiscard]] const Path& path() const { return path_; }
-  Path operator/(const Path& relative) const { return path_ / relative; }
-
- private:
-  Path path_;
-};
+using Scratch = TemporaryFolder;
 
 }  // namespace stimforge::test
 

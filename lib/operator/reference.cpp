@@ -1,0 +1,135 @@
+#include "stimforge/operator/reference.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "stimforge/core/text.hpp"
+#include "stimforge/operator/step.hpp"
+
+namespace stimforge {
+namespace {
+
+struct Entry {
+  Parameter parameter;
+  std::string default_value;
+
+  /// "length, at least 0", or the choices.
+  [[nodiscard]] std::string values() const {
+    if (!parameter.choices.empty()) return join(parameter.choices, ", ");
+    const std::string range = describe(parameter.limits);
+    return (parameter.limits.unit.empty() ? parameter.type : parameter.limits.unit) +
+           (range.empty() ? "" : ", " + range);
+  }
+};
+
+/// With `all`, also the shared parameters that read the same for every operator.
+std::vector<Entry> entries_of(const Step& step, bool all) {
+  std::vector<Entry> entries;
+  for (const Parameter& parameter : shared_parameters(*step.op)) {
+    if (all || parameter.choices.size() > 1) entries.push_back({parameter, parameter.print(step.settings)});
+  }
+  for (const Parameter& parameter : step.op->parameters)
+    entries.push_back({parameter, parameter.print(step.options)});
+  return entries;
+}
+
+std::vector<Entry> common_entries() {
+  Operator any;
+  any.regions = {Region::image, Region::object, Region::boundary};
+  std::vector<Entry> entries = entries_of(default_step(std::make_shared<Operator>(any)), true);
+  entries.erase(entries.begin());
+  return entries;
+}
+
+std::string summary_of(const Step& step) {
+  const Operator& op = *step.op;
+  std::string text = op.purpose;
+  if (op.regions.size() == 1 && op.regions.front() != Region::image) {
+    text += fmt::format(" Acts on the {}.", region_names()[static_cast<int>(op.regions.front())]);
+  }
+  if (op.needs_mask) text += " Needs a mask.";
+  if (op.changes_mask) text += " May change the mask.";
+  if (!op.records.empty()) text += fmt::format(" Records {}.", join(op.records, ", "));
+  return text;
+}
+
+std::string as_text(const std::vector<Entry>& entries) {
+  std::string text;
+  for (const Entry& entry : entries) {
+    text += fmt::format("  {:<22} {} [{}]\n", entry.parameter.name + "=" + entry.default_value,
+                        entry.parameter.help, entry.values());
+  }
+  return text;
+}
+
+std::string as_markdown(const std::vector<Entry>& entries) {
+  std::string text =
+      entries.empty() ? "" : "\n| parameter | default | values | meaning |\n|---|---|---|---|\n";
+  for (const Entry& entry : entries) {
+    text += fmt::format("| `{}` | {} | {} | {} |\n", entry.parameter.name, entry.default_value,
+                        entry.values(), entry.parameter.help);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string reference_text(const Registry& registry, const std::vector<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names) {
+    const Step step = default_step(registry.find(name));
+    text += fmt::format("{}: {}\n{}\n", name, summary_of(step), as_text(entries_of(step, false)));
+  }
+  return text + "Steps also take these. Lengths are in px, deg or % of the shorter side.\n" +
+         as_text(common_entries());
+}
+
+std::string reference_markdown(const Registry& registry, const std::vector<std::string>& names) {
+  std::string text =
+      "# Operators\n\n<!-- Written by ./dev reference from the operators' declarations. -->\n\n"
+      "A step is an operator's name and its parameters, as in `blur region=context sigma=0.1deg`. Lengths "
+      "are in `px`,\n"
+      "`deg`, or `%` of the image's shorter side. [Recipes](recipes.md#regions) explains regions. Besides "
+      "its own\n"
+      "parameters, a step takes those of these that suit its region:\n" +
+      as_markdown(common_entries());
+  for (const std::string& name : names) {
+    const Step step = default_step(registry.find(name));
+    text += fmt::format("\n## {}\n\n{}\n{}", name, summary_of(step), as_markdown(entries_of(step, false)));
+  }
+  return text;
+}
+
+std::string reference_json(const Registry& registry, const std::vector<std::string>& names) {
+  using Json = nlohmann::ordered_json;
+  Json operators = Json::array();
+  for (const std::string& name : names) {
+    const Step step = default_step(registry.find(name));
+    const Operator& op = *step.op;
+    Json parameters = Json::array();
+    for (const auto& [parameter, default_value] : entries_of(step, true)) {
+      const bool is_literal =
+          parameter.type == "boolean" || parameter.type == "integer" || parameter.type == "number";
+      Json& entry = parameters.emplace_back(
+          Json{{"name", parameter.name}, {"type", parameter.type}, {"help", parameter.help}});
+      entry["default"] = is_literal ? Json::parse(default_value) : Json(default_value);
+      if (!parameter.limits.unit.empty()) entry["unit"] = parameter.limits.unit;
+      if (std::isfinite(parameter.limits.least)) entry["min"] = parameter.limits.least;
+      if (std::isfinite(parameter.limits.most)) entry["max"] = parameter.limits.most;
+      if (!parameter.choices.empty()) entry["choices"] = parameter.choices;
+    }
+    operators.push_back({{"name", name},
+                         {"purpose", op.purpose},
+                         {"regions", shared_parameters(op).front().choices},
+                         {"needs_mask", op.needs_mask},
+                         {"changes_mask", op.changes_mask},
+                         {"is_random", op.is_random},
+                         {"records", op.records},
+                         {"parameters", parameters}});
+  }
+  return operators.dump(2) + '\n';
+}
+
+}  // namespace stimforge

@@ -1,0 +1,45 @@
+#include <cmath>
+
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/operator/operator.hpp"
+
+namespace stimforge {
+namespace {
+
+struct MinimalBoxOptions {
+  Length margin = pixels(0);
+  double level = mid_gray;
+};
+
+cv::Mat only_within(const cv::Mat& image, const cv::Rect& box, double level) {
+  cv::Mat kept(image.size(), image.type(), cv::Scalar::all(level));
+  if (!box.empty()) image(box).copyTo(kept(box));
+  return kept;
+}
+
+Scene minimal_box(Scene scene, const MinimalBoxOptions& options, StepInputs& /*inputs*/) {
+  const double margin =
+      std::min<double>(scene.in_pixels(options.margin), scene.image.rows + scene.image.cols);
+  const cv::Rect box = scene.box.empty() ? scene.box : padded(scene.box, cvRound(margin), scene.image.size());
+  scene.image = only_within(scene.image, box, options.level);
+  if (!scene.ground.empty()) scene.ground = only_within(scene.ground, box, options.level);
+  // Others of the object's category vanish with the context.
+  const cv::Mat visible = only_within(scene.mask, box, 0);
+  if (cv::countNonZero(visible) != cv::countNonZero(scene.mask)) scene.mask = visible;
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_minimal_box() {
+  return Declaration<MinimalBoxOptions>(
+             "minimal_box", "Grays out everything beyond the chosen instance's bounding box.", minimal_box)
+      .needs_mask()
+      .changes_mask()
+      .parameter("margin", &MinimalBoxOptions::margin, "Context to keep on every side of the box.", {0})
+      .parameter("level", &MinimalBoxOptions::level, "The gray to fill with.", {0, 255, "gray level"});
+}
+
+}  // namespace stimforge

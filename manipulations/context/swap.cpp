@@ -1,0 +1,30 @@
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/resample.hpp"
+#include "stimforge/operator/operator.hpp"
+
+namespace stimforge {
+namespace {
+
+struct SwapOptions {
+  DonorKind donor = DonorKind::incongruent;
+};
+
+Scene swap_context(Scene scene, const SwapOptions& options, StepInputs& inputs) {
+  const cv::Mat donor = with_channels(inputs.donor(options.donor), scene.image.channels());
+  scene.image = resample(donor, centre_window(donor.size(), scene.image.size()), scene.image.size());
+  scene.ground = scene.image;
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_swap() {
+  return Declaration<SwapOptions>("swap", "Replaces the context with the centre of another photo.",
+                                  swap_context)
+      .regions({Region::context})
+      .choice("donor", &SwapOptions::donor, {"incongruent", "congruent"},
+              "An unusual scene for the object, or a usual one as the control for pasting.")
+      .needs_donor([](const SwapOptions& options) { return std::optional(options.donor); });
+}
+
+}  // namespace stimforge

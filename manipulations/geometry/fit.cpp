@@ -1,0 +1,48 @@
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/resample.hpp"
+#include "stimforge/operator/operator.hpp"
+
+namespace stimforge {
+namespace {
+
+struct FitOptions {
+  Length size = percent(70);
+  double level = mid_gray;
+};
+
+Scene fit(Scene scene, const FitOptions& options, StepInputs& /*inputs*/) {
+  if (scene.box.empty()) return scene;
+  const cv::Size size = scene.image.size();
+  const cv::Rect2d box = scene.box;
+  const double step = std::max(box.width, box.height) / std::max(scene.in_pixels(options.size), 1.0);
+  const cv::Size2d extent = cv::Size2d(size) * step;
+  const cv::Rect2d window((box.tl() + box.br() - cv::Point2d(extent)) / 2, extent);
+  // Resampling softens a little, so an object that is already in place is left alone.
+  if (std::max(cv::norm(window.tl()), cv::norm(window.br() - cv::Point2d(size))) <
+      0.01 * scene.scale().shorter_side) {
+    return scene;
+  }
+
+  scene.image = resample_padded(scene.image, window, size, options.level);
+  if (!scene.ground.empty()) scene.ground = resample_padded(scene.ground, window, size, options.level);
+  scene.mask = to_bytes(resample_padded(scene.mask, window, size, 0, Filter::tent));
+  const cv::Rect moved(cv::Rect2d((box.tl() - window.tl()) / step, box.size() / step));
+  const cv::Rect around = padded(moved, cvCeil(1 / step) + 1, size);
+  scene.box = cv::boundingRect(scene.mask(around)) + around.tl();
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_fit() {
+  return Declaration<FitOptions>("fit", "Zooms and shifts the scene to centre the object at a given size.",
+                                 fit)
+      .needs_mask()
+      .changes_mask()
+      .parameter("size", &FitOptions::size, "The longer side of the object's box.", {0.01, 10'000})
+      .parameter("level", &FitOptions::level, "The gray beyond the old image.", {0, 255, "gray level"});
+}
+
+}  // namespace stimforge
