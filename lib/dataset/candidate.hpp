@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "stimforge/dataset/frame.hpp"
+
+namespace stimforge {
+
+/// What makes one eligible instance better than another.
+enum class Preference {
+  large,
+  unoccluded,
+  alone,
+  clear_of_border,
+  no_other_category,
+  single_part,
+  detailed,
+  not_enlarged,
+  unpadded
+};
+
+/// In the order of Preference, as recipes spell them.
+const std::vector<std::string>& preference_names();
+
+struct SelectOptions {
+  enum class AmongEquals { spread, largest };
+
+  /// Empty for all that the data has.
+  std::vector<std::string> categories;
+  /// Unset for every eligible photo.
+  std::optional<int> per_category = 6;
+  /// Licence ids or names. Empty for any.
+  std::vector<std::string> licenses;
+  double min_in_frame = 0.99;
+  Length min_size = degrees(0.25);
+
+  /// Most important first.
+  std::vector<Preference> prefer = {Preference::large, Preference::unoccluded, Preference::alone,
+                                    Preference::clear_of_border, Preference::no_other_category};
+  AmongEquals among_equals = AmongEquals::spread;
+  Length large_size = degrees(1);
+  double max_occlusion = 0.1;
+  double border = 0.02;
+  double max_enlargement = 2;
+  int detailed_pixels = 100;
+
+  [[nodiscard]] bool allows_license(const Photo& photo) const;
+};
+
+/// The rules that every source must pass, in the order they are tried.
+enum class Rule { not_crowd, license, photo_available, has_outline, in_frame, min_size };
+
+struct Candidate {
+  std::uint32_t instance = 0;
+  std::optional<Rule> broken_rule;
+  /// Why its outline could not be read, if so.
+  std::string problem;
+  /// In output pixels. Empty for a source without a mask.
+  cv::Rect2d box;
+  /// The longer side of the box, in photo pixels.
+  int photo_pixels = 0;
+  /// A bit for each preference that it fails, the most important highest: lower is better.
+  unsigned concessions = 0;
+  std::set<std::string> flags;
+};
+
+/// Judges every instance of `category` in one photo. `is_task` says which categories the set uses.
+std::vector<Candidate> assess_photo(const Dataset& dataset, std::uint32_t photo, std::uint32_t category,
+                                    const std::vector<bool>& is_task, const SelectOptions& options,
+                                    const FrameOptions& frame);
+
+}  // namespace stimforge

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "stimforge/dataset/run_mask.hpp"
+
+namespace stimforge {
+
+/// From COCO's RLE: alternating lengths of background and object, down the columns. They must fill the photo.
+RunMask from_run_lengths(const std::vector<std::int64_t>& lengths, cv::Size size);
+
+/// The lengths in COCO's compressed string form.
+std::vector<std::int64_t> unpack_run_lengths(std::string_view packed);
+
+}  // namespace stimforge

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stimforge/dataset/run_mask.hpp"
+#include "stimforge/io/file.hpp"
+
+namespace stimforge {
+
+struct Photo {
+  std::string id;
+  std::string file_name;
+  /// As annotated. Empty for a mesh, and for an unreadable image in a folder.
+  cv::Size size;
+  std::string license_id;
+  std::string license;
+  std::string url;
+  /// Indices into Dataset::instances.
+  std::vector<std::uint32_t> instances;
+};
+
+struct Instance {
+  /// Ids are text, so that 64-bit numbers and names survive.
+  std::string id;
+  std::uint32_t photo = 0;
+  std::uint32_t category = 0;
+  bool is_crowd = false;
+  /// Where the outline is in the annotation file. It is read only when needed.
+  std::uint64_t outline_offset = 0;
+  std::uint32_t outline_length = 0;
+};
+
+/// An index of photos and the objects in them.
+struct Dataset {
+  enum class Kind { annotations, images, meshes };
+  Kind kind = Kind::annotations;
+  /// The file or folder, for messages.
+  std::string name;
+  /// Where the photos are.
+  Path folder;
+  std::vector<std::string> categories;
+  std::vector<Photo> photos;
+  std::vector<Instance> instances;
+
+  /// The object's pixels; empty if it has no outline. A malformed outline is an error that names it.
+  /// Safe to call from many threads.
+  std::function<RunMask(const Instance&, const Photo&)> read_outline;
+
+  [[nodiscard]] const Photo& photo_of(const Instance& instance) const { return photos[instance.photo]; }
+  [[nodiscard]] RunMask outline(const Instance& instance) const {
+    return read_outline(instance, photo_of(instance));
+  }
+  /// The photo's file, sought inside `folder` alone: under its full name, then without its folders.
+  [[nodiscard]] std::optional<Path> locate(const Photo& photo) const;
+  /// The same, or an error that names the photo as missing.
+  [[nodiscard]] Path path_of(const Photo& photo) const;
+  /// Ignores letter case, and takes "plane" and "airplane" for each other.
+  [[nodiscard]] std::optional<std::uint32_t> find_category(const std::string& category) const;
+};
+
+}  // namespace stimforge

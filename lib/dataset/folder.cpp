@@ -1,0 +1,117 @@
+#include "stimforge/dataset/folder.hpp"
+
+#include <algorithm>
+
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/parallel.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge {
+namespace {
+
+namespace fs = std::filesystem;
+using Extensions = std::initializer_list<std::string_view>;
+
+// Formats that cannot be decoded are listed too, so that they are named instead of silently left out.
+const Extensions image_extensions = {".jpg",  ".jpeg", ".png", ".tif", ".tiff",
+                                     ".webp", ".bmp",  ".gif", ".heic"};
+const Extensions mesh_extensions = {".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3ds", ".off"};
+const Extensions mask_endings = {".mask.png", "_mask.png"};
+
+bool ends_with_any(const Path& path, Extensions endings) {
+  const std::string name = lower_case(path.filename().string());
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+}
+
+/// Sorted, since the order of a listing differs between disks. Hidden files and folders are left out.
+Dataset list_files(const Path& folder, Extensions extensions, Dataset::Kind kind) {
+  if (!fs::is_directory(folder)) fail("{}: no such folder", folder.string());
+  Dataset dataset;
+  dataset.kind = kind;
+  dataset.name = folder.string();
+  dataset.folder = folder;
+  dataset.read_outline = [](const Instance&, const Photo&) { return RunMask(); };
+  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
+       entry != fs::end(entry); ++entry) {
+    const Path& path = entry->path();
+    if (path.filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file() && ends_with_any(path, extensions) &&
+               !ends_with_any(path, mask_endings)) {
+      Photo& photo = dataset.photos.emplace_back();
+      photo.id = photo.file_name = path.lexically_relative(folder).generic_string();
+    }
+  }
+  std::ranges::sort(dataset.photos, {}, &Photo::id);
+  return dataset;
+}
+
+Dataset list_by_category(const Path& folder, Extensions extensions, Dataset::Kind kind) {
+  Dataset dataset = list_files(folder, extensions, kind);
+  std::erase_if(dataset.photos, [](const Photo& photo) { return !Path(photo.id).has_parent_path(); });
+  if (dataset.photos.empty()) {
+    fail("{} holds no {} as <category>/<file>{}", folder.string(),
+         kind == Dataset::Kind::meshes ? "meshes" : "images",
+         kind == Dataset::Kind::meshes ? "" : "; for COCO photos, give their annotation file too");
+  }
+  for (std::uint32_t i = 0; i < dataset.photos.size(); ++i) {
+    const std::string category = *Path(dataset.photos[i].id).begin();
+    if (dataset.categories.empty() || dataset.categories.back() != category)
+      dataset.categories.push_back(category);
+    dataset.instances.push_back(
+        {dataset.photos[i].id, i, static_cast<std::uint32_t>(dataset.categories.size() - 1)});
+    dataset.photos[i].instances = {i};
+  }
+  return dataset;
+}
+
+}  // namespace
+
+cv::Mat read_own_mask(const Path& image, const Picture& picture) {
+  for (const std::string_view ending : {".mask.png", "_mask.png", ".mask.PNG", "_mask.PNG"}) {
+    const Path path = Path(image).replace_extension().concat(ending);
+    if (!fs::exists(path)) continue;
+    cv::Mat mask = read_mask(path);
+    if (mask.size() != picture.pixels.size()) {
+      fail("{}: the mask is {}x{} but the image is {}x{}", path.string(), mask.cols, mask.rows,
+           picture.pixels.cols, picture.pixels.rows);
+    }
+    if (cv::countNonZero(mask >= 128) == 0) fail("{}: the mask is empty", path.string());
+    return mask;
+  }
+  return !picture.alpha.empty() && cv::countNonZero(~picture.alpha) > 0 ? picture.alpha : cv::Mat();
+}
+
+Dataset read_image_folder(const Path& folder) {
+  Dataset dataset = list_by_category(folder, image_extensions, Dataset::Kind::images);
+  std::vector<RunMask> outlines(dataset.photos.size());
+  for_each_index(dataset.photos.size(), [&](std::size_t i) {
+    try {
+      const Path path = dataset.path_of(dataset.photos[i]);
+      const Picture picture = read_image(path, {.gray = true});
+      dataset.photos[i].size = picture.pixels.size();
+      if (const cv::Mat mask = read_own_mask(path, picture); !mask.empty())
+        outlines[i] = RunMask::from_pixels(mask);
+    } catch (const Error&) {
+      dataset.photos[i].size = {};
+    }
+  });
+  dataset.read_outline = [outlines = std::move(outlines)](const Instance& instance, const Photo&) {
+    return outlines[instance.photo];
+  };
+  return dataset;
+}
+
+Dataset read_background_folder(const Path& folder) {
+  Dataset dataset = list_files(folder, image_extensions, Dataset::Kind::images);
+  if (dataset.photos.empty()) fail("{} holds no images", folder.string());
+  return dataset;
+}
+
+Dataset read_mesh_folder(const Path& folder) {
+  return list_by_category(folder, mesh_extensions, Dataset::Kind::meshes);
+}
+
+}  // namespace stimforge

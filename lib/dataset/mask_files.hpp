@@ -1,0 +1,13 @@
+#pragma once
+
+#include "stimforge/core/progress.hpp"
+#include "stimforge/dataset/dataset.hpp"
+
+namespace stimforge {
+
+/// Writes each annotation's mask as FOLDER/<annotation id>.png, or <image id>_<annotation id>.png where an id
+/// is used twice, and returns how many. A bad annotation is named, the rest are written, and then it throws.
+/// A file that exists with other contents is never replaced.
+std::size_t write_mask_files(const Dataset& dataset, const Path& folder, const Progress& progress = {});
+
+}  // namespace stimforge

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stimforge/core/progress.hpp"
+#include "stimforge/core/random.hpp"
+#include "stimforge/dataset/candidate.hpp"
+#include "stimforge/dataset/selection_table.hpp"
+
+namespace stimforge {
+
+struct SelectionRequest {
+  std::shared_ptr<const Dataset> dataset;
+  /// Its categories must be listed.
+  SelectOptions options;
+  FrameOptions frame;
+  Random random{0};
+  /// Names the need of an operator that a framed object fails to meet, or returns "". May be unset.
+  std::function<std::string(const FramedObject&)> unmet_need;
+  /// The one condition that these sources are for, or empty.
+  std::string condition;
+  /// An earlier selection to keep to. Its vetoed and deleted rows are replaced, and the others stay as they
+  /// are.
+  std::vector<SelectionRow> rows;
+};
+
+/// Sources by category, then by photo, vetoed ones included. Notes the funnel. Too few is an error.
+std::vector<Source> select_sources(const SelectionRequest& request, const Progress& progress = {});
+
+}  // namespace stimforge

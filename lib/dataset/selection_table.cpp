@@ -1,0 +1,111 @@
+#include "stimforge/dataset/selection_table.hpp"
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/io/sha256.hpp"
+#include "stimforge/io/table.hpp"
+
+namespace stimforge {
+namespace {
+
+constexpr const char* replaced = "replaced";
+constexpr const char* incongruent_column = "donor_image_id";
+constexpr const char* congruent_column = "congruent_donor_image_id";
+
+SelectionRow::Veto read_veto(const std::string& cell, const std::string& where) {
+  const std::string word = lower_case(cell);
+  if (word == replaced) return SelectionRow::Veto::replaced;
+  if (word.empty() || word == "n" || parse_truth(word) == false) return SelectionRow::Veto::none;
+  if (word == "x" || word == "y" || word == "veto" || parse_truth(word) == true)
+    return SelectionRow::Veto::asked;
+  fail("{}: the veto column holds '{}'; write yes to veto the source, or leave it empty", where, cell);
+}
+
+std::string donor_ids(const Source& source, DonorKind kind) {
+  std::vector<std::string> ids;
+  if (source.donors.contains(kind)) {
+    for (const Donor& donor : source.donors.at(kind)) ids.push_back(donor.id);
+  }
+  return join(ids, "|");
+}
+
+/// The cells that decide which stimuli are made.
+std::vector<std::string> deciding_cells(const Source& source) {
+  return {source.id,
+          source.vetoed ? replaced : "",
+          source.category,
+          source.photo().id,
+          source.instance().id,
+          donor_ids(source, DonorKind::incongruent),
+          donor_ids(source, DonorKind::congruent),
+          source.mesh,
+          source.condition};
+}
+
+}  // namespace
+
+std::vector<SelectionRow> read_selection(const Path& path) {
+  const Table table = Table::read(path, {"annotation_id", "image_id", "category", "veto"});
+  const std::size_t annotation_column = table.column("annotation_id");
+  const auto reader = [&](std::string_view name) {
+    return [&table, column = table.find_column(name)](std::size_t row) {
+      return column ? std::string(table.cell(row, *column)) : std::string();
+    };
+  };
+  const auto veto = reader("veto");
+  const auto category = reader("category");
+  const auto condition = reader("condition");
+  const auto image_id = reader("image_id");
+  const auto incongruent = reader(incongruent_column);
+  const auto congruent = reader(congruent_column);
+  const auto mesh = reader("mesh");
+
+  std::vector<SelectionRow> rows;
+  rows.reserve(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    rows.push_back({table.where(row),
+                    read_veto(veto(row), table.where(row)),
+                    category(row),
+                    condition(row),
+                    image_id(row),
+                    std::string(table.cell(row, annotation_column)),
+                    {{DonorKind::incongruent, split(incongruent(row), '|')},
+                     {DonorKind::congruent, split(congruent(row), '|')}},
+                    mesh(row)});
+  }
+  if (rows.empty()) fail("{}: it lists no sources", path.string());
+  return rows;
+}
+
+std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame) {
+  std::string text =
+      csv_line({"source_id", "veto", "category", "image_id", "annotation_id", incongruent_column,
+                congruent_column, "mesh", "condition", "file_name", "size_deg", "x", "y", "flags"});
+  for (const Source& source : sources) {
+    const cv::Rect2d& box = source.box;
+    const auto measure = [&](double value) { return box.empty() ? "" : fmt::format("{:.3f}", value); };
+    std::set<std::string> flags = source.flags;
+    for (const auto& [kind, donors] : source.donors) {
+      for (const Donor& donor : donors) flags.insert(donor.flags.begin(), donor.flags.end());
+    }
+    std::vector<std::string> cells = deciding_cells(source);
+    cells.insert(cells.end(), {source.photo().file_name,
+                               measure(std::max(box.width, box.height) / frame.scale().pixels_per_degree),
+                               measure((box.x + box.width / 2) / frame.size.width),
+                               measure((box.y + box.height / 2) / frame.size.height), join_flags(flags)});
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+std::string selection_digest(const std::vector<Source>& sources) {
+  std::string text;
+  for (const Source& source : sources) {
+    if (!source.vetoed) text += csv_line(deciding_cells(source));
+  }
+  return sha256(text);
+}
+
+std::string join_flags(const std::set<std::string>& flags) { return join({flags.begin(), flags.end()}, " "); }
+
+}  // namespace stimforge

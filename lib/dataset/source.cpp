@@ -1,0 +1,26 @@
+#include "stimforge/dataset/source.hpp"
+
+#include "stimforge/core/text.hpp"
+#include "stimforge/io/sha256.hpp"
+
+namespace stimforge {
+
+std::string make_source_id(const std::string& category, const std::string& photo_id,
+                           const std::string& condition) {
+  constexpr std::size_t longest_part = 24;
+  constexpr std::size_t hash_digits = 10;
+  const auto is_made_of = [](const std::string& text, std::string_view letters) {
+    return !text.empty() && text.size() <= longest_part &&
+           text.find_first_not_of(letters) == std::string::npos;
+  };
+  if (condition.empty() && is_made_of(category, "abcdefghijklmnopqrstuvwxyz") &&
+      is_made_of(photo_id, "0123456789")) {
+    return category + photo_id;
+  }
+  // The letter keeps a spreadsheet from reading the id as a number.
+  return letters_and_digits(category).substr(0, longest_part) +
+         letters_and_digits(Path(photo_id).stem().string()).substr(0, longest_part) + 'x' +
+         sha256(category + '\n' + photo_id + '\n' + condition).substr(0, hash_digits);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "stimforge/dataset/dataset.hpp"
+#include "stimforge/operator/supplies.hpp"
+
+namespace stimforge {
+
+struct Donor {
+  /// A photo id in the donor pool.
+  std::string id;
+  std::uint32_t photo = 0;
+  std::set<std::string> flags = {};
+};
+
+/// One object chosen for a set, with all that selection assigns to it.
+struct Source {
+  std::shared_ptr<const Dataset> dataset;
+  std::uint32_t instance_index = 0;
+  /// Letters and digits, unique in the set.
+  std::string id;
+  std::string category;
+  /// The one condition that it is for, if it comes from that condition's own folder.
+  std::string condition;
+  /// In output pixels. Empty without a mask.
+  cv::Rect2d box;
+  std::set<std::string> flags;
+  /// One for each view.
+  std::map<DonorKind, std::vector<Donor>> donors;
+  /// Within the mesh folder, or empty.
+  std::string mesh;
+  /// Kept in selection.csv, so that it is never chosen again.
+  bool vetoed = false;
+  /// Its line in a selection file, for messages. Empty if it was chosen now.
+  std::string origin;
+
+  [[nodiscard]] const Instance& instance() const { return dataset->instances[instance_index]; }
+  [[nodiscard]] const Photo& photo() const { return dataset->photo_of(instance()); }
+};
+
+/// Such as "zebra154". Where dropping characters could make two ids equal, a hash is added.
+std::string make_source_id(const std::string& category, const std::string& photo_id,
+                           const std::string& condition);
+
+}  // namespace stimforge
