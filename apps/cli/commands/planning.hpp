@@ -1,0 +1,61 @@
+#pragma once
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/imageset/plan.hpp"
+#include "support/command.hpp"
+
+namespace stimforge::cli {
+
+// The options that generate, select and verify share.
+
+inline std::vector<Option> with_source_options(std::vector<Option> options) {
+  options.insert(
+      options.end(),
+      {{"--annotations", "FILE", "A COCO instances file."},
+       {"--images", "DIR", "Its photos; or, without annotations, your own images as <category>/<file>."},
+       {"--meshes", "DIR", "3D models as <category>/<file>. Given alone, they are the sources."},
+       {"--backgrounds", "DIR", "Photos or panoramas to use as donor scenes."}});
+  return options;
+}
+
+inline std::vector<Option> planning_options(const std::string& out_help) {
+  std::vector<Option> options =
+      with_source_options({{"RECIPE", "NAME|FILE",
+                            "A built-in recipe (see 'stimforge recipe') or a TOML file.", Occurs::required},
+                           {"--out", "DIR", out_help, Occurs::required}});
+  options.insert(options.end(),
+                 {{"--selection", "FILE", "A selection.csv to keep to, perhaps with vetoes."},
+                  {"--seed", "N", "In place of the recipe's."},
+                  {"--categories", "A,B|all", "In place of the recipe's."},
+                  {"--per-category", "N|all", "In place of the recipe's."},
+                  {"--licenses", "A,B", "Only photos with these licence ids or names."},
+                  {"--views", "N", "Draws of each source, in conditions that draw anything."}});
+  return options;
+}
+
+inline Inputs source_inputs(const Arguments& arguments) {
+  return {arguments.text("--annotations"), arguments.text("--images"), arguments.text("--meshes"),
+          arguments.text("--backgrounds")};
+}
+
+inline Plan plan_from(const Arguments& arguments, Recipe recipe, const Progress& progress) {
+  const auto is_all = [&](const std::string& name) { return lower_case(arguments.text(name)) == "all"; };
+  Overrides overrides;
+  overrides.seed = arguments.integer("--seed", 0);
+  overrides.views = arguments.integer("--views", 1, max_views);
+  if (arguments.has("--licenses")) overrides.licenses = arguments.list("--licenses");
+  if (arguments.has("--categories")) {
+    overrides.categories =
+        is_all("--categories") ? std::vector<std::string>() : arguments.list("--categories");
+  }
+  if (arguments.has("--per-category")) {
+    overrides.per_category.emplace(
+        is_all("--per-category") ? std::nullopt : arguments.integer("--per-category", 1, max_per_category));
+  }
+  Inputs inputs = source_inputs(arguments);
+  inputs.selection = arguments.text("--selection");
+  return make_plan(std::move(recipe), inputs, overrides, progress);
+}
+
+}  // namespace stimforge::cli

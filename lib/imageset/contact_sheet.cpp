@@ -1,0 +1,118 @@
+#include "stimforge/imageset/contact_sheet.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/parallel.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/resample.hpp"
+#include "stimforge/dataset/selection_table.hpp"
+#include "stimforge/imageset/gallery.hpp"
+#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/io/image.hpp"
+
+namespace stimforge {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_folder(const Path& folder, const std::string& selection, const Path& passed_selection) {
+  if (is_vacant(folder)) return;
+  const Path existing = folder / set_files::selection;
+  const Path page = folder / set_files::gallery;
+  if (!fs::exists(existing) || fs::exists(folder / set_files::recipe) ||
+      (fs::exists(page) && !GalleryWriter::wrote(page))) {
+    fail("{} holds something other than a contact sheet, and was left untouched; choose another folder",
+         folder.string());
+  }
+  std::error_code absent;
+  if (!fs::equivalent(existing, passed_selection, absent) && read_file(existing) != selection) {
+    fail(
+        "{} differs from this selection, and was left untouched; pass it as --selection, or choose another "
+        "folder",
+        existing.string());
+  }
+}
+
+cv::Mat outlined(const Scene& scene) {
+  cv::Mat image = to_bytes(with_channels(scene.image, 3));
+  if (scene.mask.empty()) return image;
+  std::vector<std::vector<cv::Point>> contours;
+  cv::findContours(scene.mask >= 128, contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
+  const int thickness = std::max(image.cols / 256, 1);
+  cv::drawContours(image, contours, -1, {255, 160, 0}, thickness, cv::LINE_AA);
+  cv::rectangle(image, scene.box, {0, 170, 255}, thickness);
+  return image;
+}
+
+std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, const Path& folder) {
+  std::vector<ManifestRow> rows;
+  const auto add = [&](const std::string& column, const cv::Mat& image,
+                       const std::set<std::string>& flags) -> ManifestRow& {
+    const std::string name = fmt::format("previews/{}_{}.png", source.id, rows.size());
+    write_file(folder / name, encode_png(to_bytes(image)));
+    return rows.emplace_back(ManifestRow{{"condition", column},
+                                         {"filename", name},
+                                         {"category", source.category},
+                                         {"flags", join_flags(flags)},
+                                         {"image_id", source.photo().id},
+                                         {"annotation_id", source.instance().id},
+                                         {"license", source.photo().license}});
+  };
+  const FrameOptions frame = plan.recipe.frame_for(source.condition);
+  const std::string bytes = read_file(source.dataset->path_of(source.photo()));
+  const Scene scene = frame_photo(*source.dataset, source.instance(), frame, bytes).scene;
+  add("outline", outlined(scene), source.flags);
+  if (!scene.mask.empty()) {
+    add("cut-out",
+        blend(scene.image, {frame.size, scene.image.type(), cv::Scalar::all(mid_gray)}, scene.mask),
+        source.flags);
+  }
+  for (const auto& [kind, donors] : source.donors) {
+    const Donor& donor = donors.front();
+    const Path path = plan.donor_pool->path_of(plan.donor_pool->photos[donor.photo]);
+    const cv::Mat pixels = read_image(path, {.gray = scene.image.channels() == 1}).flattened();
+    add(kind == DonorKind::congruent ? "congruent donor" : "donor",
+        resample(pixels, centre_window(pixels.size(), frame.size), frame.size),
+        donor.flags)["donor_image_id"] = donor.id;
+  }
+  return rows;
+}
+
+}  // namespace
+
+void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passed_selection,
+                         const Progress& progress) {
+  const std::string selection = selection_csv(plan.sources, plan.recipe.frame);
+  check_folder(folder, selection, passed_selection);
+  const FolderClaim claim(folder);
+  const Path path = folder / set_files::selection;
+  // The user's own columns are not carried over, so the edited file is kept beside the new one.
+  if (fs::exists(path) && read_file(path) != selection) {
+    int number = 1;
+    const auto backup = [&] { return folder / fmt::format("selection.{}.csv", number); };
+    while (fs::exists(backup())) ++number;
+    write_file(backup(), read_file(path));
+  }
+  write_file(path, selection);
+
+  std::vector<std::vector<ManifestRow>> previews(plan.sources.size());
+  std::vector<std::string> problems(previews.size());
+  for_each_index(previews.size(), [&](std::size_t i) {
+    try {
+      if (!plan.sources[i].vetoed) previews[i] = write_previews(plan, plan.sources[i], folder);
+    } catch (const Error& error) {
+      problems[i] = fmt::format("{} failed: {}", plan.sources[i].id, error.what());
+    }
+  });
+  GalleryWriter gallery(folder / set_files::gallery, "Selection",
+                        {"outline", "cut-out", "donor", "congruent donor"}, plan.recipe.frame.size);
+  for (std::size_t i = 0; i < previews.size(); ++i) gallery.add(plan.sources[i].id, previews[i]);
+  gallery.finish();
+  std::erase(problems, "");
+  std::ranges::for_each(problems, progress.note);
+  if (!problems.empty())
+    fail("{}: {} of the sources could not be shown; mend or veto them", folder.string(), problems.size());
+}
+
+}  // namespace stimforge

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stimforge/imageset/plan.hpp"
+
+namespace stimforge {
+
+struct GenerateSummary {
+  std::size_t stimuli = 0;
+  /// Of those, the ones that an earlier run had made.
+  std::size_t kept = 0;
+};
+
+/// Refuses a folder that holds anything but an imageset. generate() does so too; this spares planning first.
+void check_output_folder(const Path& folder);
+
+/// Writes the plan's imageset in the named conditions, or in all. A folder that holds the same set is
+/// finished, repaired or extended; one that holds anything else is refused and left untouched. If sources
+/// fail, they are noted, the rest are finished, and then it throws, leaving the set marked as unfinished.
+GenerateSummary generate(const Plan& plan, const Path& folder,
+                         const std::vector<std::string>& conditions = {}, const Progress& progress = {});
+
+}  // namespace stimforge

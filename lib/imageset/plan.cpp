@@ -1,0 +1,218 @@
+#include "stimforge/imageset/plan.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/dataset/coco/reader.hpp"
+#include "stimforge/dataset/donors.hpp"
+#include "stimforge/dataset/folder.hpp"
+#include "stimforge/dataset/selection.hpp"
+
+namespace stimforge {
+namespace {
+
+using Rows = std::vector<SelectionRow>;
+
+Dataset read_sources(const Inputs& inputs) {
+  if (!inputs.annotations.empty()) {
+    if (inputs.images.empty()) fail<UsageError>("annotations need the folder of their photos: give --images");
+    if (!std::filesystem::is_directory(inputs.images)) fail("{}: no such folder", inputs.images.string());
+    return read_coco(inputs.annotations, inputs.images);
+  }
+  if (!inputs.images.empty()) return read_image_folder(inputs.images);
+  if (inputs.meshes.empty())
+    fail<UsageError>(
+        "there are no sources: give --annotations and --images, --images alone, or --meshes alone");
+  return read_mesh_folder(inputs.meshes);
+}
+
+/// A selection made with other flags is still the set that its user means.
+void adopt_shape(const Rows& rows, const Dataset& dataset, SelectOptions& select) {
+  std::vector<std::string> categories;
+  std::map<std::optional<std::uint32_t>, int> counts;
+  int most = 1;
+  for (const SelectionRow& row : rows) {
+    if (!row.condition.empty()) continue;
+    if (row.category.empty()) return;
+    const auto category = dataset.find_category(row.category);
+    if (!category) fail("{}: {}", row.where, unknown_name("category", row.category, dataset.categories));
+    if (!counts.contains(category)) categories.push_back(row.category);
+    most = std::max(most, counts[category] += row.veto == SelectionRow::Veto::replaced ? 0 : 1);
+  }
+  if (categories.empty()) return;
+  // The recipe's order stands where it can, so that sorting the file changes nothing.
+  std::ranges::stable_sort(categories, {}, [&](const std::string& name) {
+    return std::ranges::find(select.categories, dataset.find_category(name),
+                             [&](const std::string& listed) { return dataset.find_category(listed); });
+  });
+  select.categories = categories;
+  if (select.per_category) select.per_category = most;
+}
+
+void apply_overrides(const Overrides& overrides, const Dataset& dataset, Recipe& recipe) {
+  SelectOptions& select = recipe.select;
+  recipe.seed = overrides.seed.value_or(recipe.seed);
+  recipe.views = overrides.views.value_or(recipe.views);
+  select.categories = overrides.categories.value_or(select.categories);
+  select.per_category = overrides.per_category.value_or(select.per_category);
+  select.licenses = overrides.licenses.value_or(select.licenses);
+  if (select.categories.empty()) {
+    std::vector<bool> is_used(dataset.categories.size());
+    for (const Instance& instance : dataset.instances) is_used[instance.category] = true;
+    for (std::size_t i = 0; i < is_used.size(); ++i) {
+      if (is_used[i]) select.categories.push_back(dataset.categories[i]);
+    }
+  }
+  for (std::string& name : select.categories) {
+    if (const auto category = dataset.find_category(name)) name = dataset.categories[*category];
+  }
+}
+
+/// What the steps ask of a source, as far as it can be known: up to the first step that changes the mask.
+decltype(SelectionRequest::unmet_need) needs_of(const Recipe& recipe, const std::string& collection) {
+  std::map<std::string, Step> demanding;
+  for (const Condition& condition : recipe.conditions) {
+    if (condition.own_sources() != collection) continue;
+    for (const Step& step : condition.chain) {
+      if (step.op->accepts) demanding.emplace(to_string(step), step);
+      if (step.op->changes_mask) break;
+    }
+  }
+  if (demanding.empty()) return {};
+  return [demanding, scale = recipe.frame.scale()](const FramedObject& object) -> std::string {
+    // Regions need only the size of the image.
+    const Scene scene{object.mask, object.mask, object.box, scale.pixels_per_degree, {}, {}, {}};
+    for (const auto& [text, step] : demanding) {
+      if (!step.op->accepts(scale, step.options, make_region(scene, step.settings)))
+        return step.op->requirement;
+    }
+    return {};
+  };
+}
+
+class Planner {
+ public:
+  Planner(Recipe recipe, const Inputs& inputs, const Progress& progress)
+      : inputs_(inputs), progress_(progress) {
+    plan_.recipe = std::move(recipe);
+    plan_.mesh_folder = inputs.meshes;
+  }
+
+  Plan make(const Overrides& overrides) {
+    if (!inputs_.selection.empty()) rows_ = read_selection(inputs_.selection);
+    dataset_ = std::make_shared<const Dataset>(read_sources(inputs_));
+    adopt_shape(rows_, *dataset_, plan_.recipe.select);
+    apply_overrides(overrides, *dataset_, plan_.recipe);
+
+    select(dataset_, "");
+    for (const Condition& condition : plan_.recipe.conditions) {
+      if (condition.collection)
+        select(std::make_shared<const Dataset>(read_image_folder(condition.collection->folder)),
+               condition.name);
+    }
+    if (!rows_.empty()) {
+      fail("{}: the recipe has no condition '{}' with a folder of its own", rows_.front().where,
+           rows_.front().condition);
+    }
+    for (const DonorKind kind : {DonorKind::incongruent, DonorKind::congruent}) give_donors(kind);
+    give_meshes();
+    return std::move(plan_);
+  }
+
+ private:
+  void select(const std::shared_ptr<const Dataset>& dataset, const std::string& condition) {
+    const Recipe& recipe = plan_.recipe;
+    SelectionRequest request{dataset,
+                             recipe.select,
+                             recipe.frame_for(condition),
+                             Random(recipe.seed).stream("selection"),
+                             needs_of(recipe, condition),
+                             condition,
+                             {}};
+    if (!condition.empty()) request.options.per_category.reset();
+    const auto is_left_out = [&](const SelectionRow& row) {
+      return !row.category.empty() &&
+             std::ranges::none_of(recipe.select.categories, [&](const std::string& name) {
+               return dataset->find_category(name) == dataset->find_category(row.category);
+             });
+    };
+    std::ranges::copy_if(rows_, std::back_inserter(request.rows), [&](const SelectionRow& row) {
+      return row.condition == condition && !is_left_out(row);
+    });
+    std::erase_if(rows_, [&](const SelectionRow& row) { return row.condition == condition; });
+    std::ranges::move(select_sources(request, progress_), std::back_inserter(plan_.sources));
+  }
+
+  void give_donors(DonorKind kind) {
+    std::set<std::string> needy;
+    for (const Condition& condition : plan_.recipe.conditions) {
+      if (std::ranges::count(condition.chain, kind, donor_of) > 0) needy.insert(condition.own_sources());
+    }
+    std::vector<Source*> sources;
+    for (Source& source : plan_.sources) {
+      if (!source.vetoed && needy.contains(source.condition)) {
+        sources.push_back(&source);
+      } else {
+        source.donors.erase(kind);
+      }
+    }
+    if (sources.empty()) return;
+
+    const bool has_annotations = dataset_->kind == Dataset::Kind::annotations && inputs_.backgrounds.empty();
+    if (!has_annotations && kind == DonorKind::congruent) {
+      fail<UsageError>(
+          "donor=congruent needs annotated photos to choose from, which a folder of backgrounds lacks");
+    }
+    if (!has_annotations && inputs_.backgrounds.empty()) {
+      fail<UsageError>("the recipe needs donor scenes: give a folder of them with --backgrounds");
+    }
+    plan_.donor_pool = has_annotations
+                           ? dataset_
+                           : std::make_shared<const Dataset>(read_background_folder(inputs_.backgrounds));
+    const Recipe& recipe = plan_.recipe;
+    const Random random = Random(recipe.seed).stream("donors").stream(static_cast<std::uint64_t>(kind));
+    assign_donors(sources, {*plan_.donor_pool, recipe.select, recipe.donors, kind, recipe.views, random},
+                  progress_);
+  }
+
+  /// A category's meshes are used evenly.
+  void give_meshes() {
+    const Dataset meshes = inputs_.meshes.empty() ? Dataset() : read_mesh_folder(inputs_.meshes);
+    std::map<std::uint32_t, std::map<std::string, int>> uses;
+    for (const Instance& mesh : meshes.instances) uses[mesh.category][mesh.id] = 0;
+    for (const bool has_mesh : {true, false}) {
+      for (Source& source : plan_.sources) {
+        if (source.vetoed || !source.condition.empty() || source.mesh.empty() == has_mesh) continue;
+        const auto category = meshes.find_category(source.category);
+        if (has_mesh && !(category && uses[*category].contains(source.mesh))) {
+          fail("{}: the mesh {} is not among the {} meshes of --meshes", source.origin, source.mesh,
+               source.category);
+        }
+        if (!category) continue;
+        if (dataset_->kind == Dataset::Kind::meshes) source.mesh = source.photo().id;
+        if (source.mesh.empty())
+          source.mesh = std::ranges::min_element(uses[*category], {}, [](const auto& use) {
+                          return use.second;
+                        })->first;
+        ++uses[*category][source.mesh];
+      }
+    }
+  }
+
+  const Inputs& inputs_;
+  const Progress& progress_;
+  Plan plan_;
+  /// Those that no selection has taken yet.
+  Rows rows_;
+  std::shared_ptr<const Dataset> dataset_;
+};
+
+}  // namespace
+
+Plan make_plan(Recipe recipe, const Inputs& inputs, const Overrides& overrides, const Progress& progress) {
+  return Planner(std::move(recipe), inputs, progress).make(overrides);
+}
+
+}  // namespace stimforge

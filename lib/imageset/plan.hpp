@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stimforge/core/progress.hpp"
+#include "stimforge/dataset/source.hpp"
+#include "stimforge/imageset/recipe.hpp"
+
+namespace stimforge {
+
+/// Where a set's material is. The sources are COCO's with `annotations`, else the folder `images` as
+/// <category>/<file>, else the meshes alone. Leave a path empty for none.
+struct Inputs {
+  Path annotations = {};
+  Path images = {};
+  Path meshes = {};
+  /// Donor scenes, in place of the annotated photos.
+  Path backgrounds = {};
+  /// A selection.csv to keep to. Its categories and their count replace the recipe's.
+  Path selection = {};
+};
+
+/// Changes to a recipe, which win over a selection file too.
+struct Overrides {
+  std::optional<std::uint64_t> seed;
+  std::optional<int> views;
+  /// An empty list is all categories.
+  std::optional<std::vector<std::string>> categories;
+  /// Set to an unset count for all.
+  std::optional<std::optional<int>> per_category;
+  std::optional<std::vector<std::string>> licenses;
+};
+
+/// Everything that is decided before a stimulus is drawn. It never depends on which conditions are made.
+struct Plan {
+  /// With the overrides in, and its categories listed as the data spells them.
+  Recipe recipe;
+  /// Vetoed ones too.
+  std::vector<Source> sources;
+  /// Null if no step needs a donor.
+  std::shared_ptr<const Dataset> donor_pool;
+  Path mesh_folder;
+};
+
+Plan make_plan(Recipe recipe, const Inputs& inputs, const Overrides& overrides = {},
+               const Progress& progress = {});
+
+}  // namespace stimforge

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stimforge/dataset/donor_pool.hpp"
+#include "stimforge/operator/chain.hpp"
+
+namespace stimforge {
+
+constexpr int max_views = 10'000;
+constexpr int max_per_category = 10'000'000;
+
+/// Images that the user collected for one condition, in place of the set's sources.
+struct Collection {
+  /// Holds <category>/<file>.
+  Path folder;
+  FrameOptions::Crop crop = FrameOptions::Crop::whole;
+  double pad = mid_gray;
+};
+
+struct Condition {
+  std::string name;
+  /// The name before any sweep added its values.
+  std::string family;
+  Chain chain;
+  std::optional<Collection> collection;
+
+  /// Its part of a stimulus id: "BlurredContext", "Graded0p1".
+  [[nodiscard]] std::string code() const;
+  /// What Source::condition is for the sources that it shows.
+  [[nodiscard]] std::string own_sources() const { return collection ? name : ""; }
+  /// Whether two views of a source differ in it.
+  [[nodiscard]] bool varies() const;
+};
+
+/// What to select, how to frame it, and the conditions to make of it.
+struct Recipe {
+  std::uint64_t seed = 0;
+  /// Draws of each source, in the conditions that draw anything.
+  int views = 1;
+  SelectOptions select;
+  DonorOptions donors;
+  FrameOptions frame;
+  std::vector<Condition> conditions;
+
+  /// The frame of a source from the named condition's collection, or of any other for "".
+  [[nodiscard]] FrameOptions frame_for(const std::string& condition) const;
+  /// In the recipe's order. A sweep's name stands for all its conditions, and no names for all there are.
+  [[nodiscard]] std::vector<const Condition*> find_conditions(const std::vector<std::string>& names) const;
+};
+
+}  // namespace stimforge

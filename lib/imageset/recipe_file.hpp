@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stimforge/core/embedded.hpp"
+#include "stimforge/imageset/recipe.hpp"
+#include "stimforge/io/toml_section.hpp"
+
+namespace stimforge {
+
+/// Of recipes and imagesets. Later releases open every earlier version.
+constexpr int format_version = 1;
+
+/// The files of assets/recipes.
+const EmbeddedFiles& builtin_recipes();
+std::string_view builtin_recipe(const std::string& name);
+
+/// A built-in recipe by name, or else a TOML file.
+Recipe load_recipe(const std::string& name_or_path, const Registry& registry);
+/// Folders are relative to `base`. An unknown key, operator or parameter is an error that gives the line.
+Recipe parse_recipe(TomlSection file, const Registry& registry, const Path& base = {});
+
+/// Refuses a file from a later release.
+void check_format_version(TomlSection& file);
+
+/// TOML with every default filled in and every sweep expanded. It reads back as the same recipe.
+std::string resolved_toml(const Recipe& recipe);
+
+}  // namespace stimforge

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <map>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/imageset/recipe_file.hpp"
+#include "stimforge/imageset/recipe_keys.hpp"
+#include "stimforge/imageset/sweep.hpp"
+
+namespace stimforge {
+namespace {
+
+template <typename Options>
+Options read_keys(TomlSection& section, const std::vector<Parameter>& keys) {
+  std::any options = Options{};
+  for (const Parameter& key : keys) {
+    if (const auto text = section.text(key.name)) {
+      with_context(section.where(key.name) + ": " + key.name, [&] { key.assign(options, *text); });
+    }
+  }
+  return std::any_cast<Options>(options);
+}
+
+SelectOptions read_select(TomlSection section) {
+  auto options = read_keys<SelectOptions>(section, select_keys());
+  if (const auto categories = section.list("categories")) {
+    if (categories->empty())
+      fail("{}: categories is empty; write \"all\" for all of them", section.where("categories"));
+    if (*categories != std::vector<std::string>{"all"}) options.categories = *categories;
+  }
+  options.licenses = section.list("licenses").value_or(options.licenses);
+  if (const auto names = section.list("prefer")) {
+    options.prefer.clear();
+    for (const std::string& name : *names) {
+      const auto preference = static_cast<Preference>(with_context(
+          section.where("prefer"), [&] { return detail::parse_choice(name, preference_names()); }));
+      if (std::ranges::count(options.prefer, preference) == 0) options.prefer.push_back(preference);
+    }
+  }
+  section.finish();
+  return options;
+}
+
+DonorOptions read_donors(TomlSection section) {
+  auto options = read_keys<DonorOptions>(section, donor_keys());
+  TomlSection lookalikes = section.section("lookalikes");
+  for (const std::string& category : lookalikes.keys())
+    options.lookalikes[category] = lookalikes.list(category).value();
+  section.finish();
+  return options;
+}
+
+FrameOptions read_frame(TomlSection section) {
+  const auto options = read_keys<FrameOptions>(section, frame_keys());
+  section.finish();
+  return options;
+}
+
+/// The conditions made by the list of steps under `key`.
+std::vector<Condition> read_chains(TomlSection& section, const std::string& key, const std::string& name,
+                                   const Registry& registry) {
+  const SweptChain written{name, section.list(key).value_or(std::vector<std::string>())};
+  std::vector<Condition> conditions;
+  for (const SweptChain& swept : with_context(section.where(key), [&] { return expand_sweeps(written); })) {
+    Condition& condition = conditions.emplace_back(Condition{swept.name, name, {}, {}});
+    for (std::size_t i = 0; i < swept.steps.size(); ++i) {
+      condition.chain.push_back(
+          with_context(section.where(key, i), [&] { return parse_step(registry, swept.steps[i]); }));
+    }
+  }
+  return conditions;
+}
+
+std::vector<Condition> read_collected(TomlSection section, const std::string& name, const Registry& registry,
+                                      const Path& base) {
+  auto collection = read_keys<Collection>(section, collection_keys());
+  const auto folder = section.text("folder");
+  std::vector<Condition> conditions = read_chains(section, "steps", name, registry);
+  section.finish();
+  if (!folder) fail("{}: a condition is a list of steps, or a table with a folder", section.where("folder"));
+  // A sweep would give each image a source id per condition, and decoders would take those for different
+  // images.
+  if (conditions.size() > 1) fail("{}: a condition with its own folder cannot sweep", section.where("steps"));
+  collection.folder = std::filesystem::absolute(base / *folder).lexically_normal();
+  conditions.front().collection = collection;
+  return conditions;
+}
+
+std::vector<Condition> read_conditions(TomlSection section, const Registry& registry, const Path& base) {
+  std::vector<Condition> conditions;
+  std::map<std::string, std::string> name_by_code;
+  for (const std::string& name : section.keys()) {
+    if (name.empty() || trim(name) != name)
+      fail("{}: a condition's name is empty or has spaces around it", section.where(name));
+    for (Condition& condition : section.is_section(name)
+                                    ? read_collected(section.section(name), name, registry, base)
+                                    : read_chains(section, name, name, registry)) {
+      // Without regard to case, as some file systems have none.
+      const auto [other, is_new] = name_by_code.emplace(lower_case(condition.code()), condition.name);
+      if (!is_new)
+        fail("{}: '{}' and '{}' would share their file names", section.where(name), other->second,
+             condition.name);
+      conditions.push_back(std::move(condition));
+    }
+    if (conditions.size() > max_conditions)
+      fail("{}: there are over {} conditions", section.where(name), max_conditions);
+  }
+  if (conditions.empty()) fail("{}: the recipe has no [conditions]", section.where(""));
+  return conditions;
+}
+
+std::vector<std::string> builtin_names() {
+  std::vector<std::string> names;
+  for (const auto& [file, text] : builtin_recipes()) names.push_back(Path(file).stem());
+  return names;
+}
+
+}  // namespace
+
+void check_format_version(TomlSection& file) {
+  const auto version = file.integer("format_version", 1).value_or(format_version);
+  if (version > format_version) {
+    fail("{}: format version {} is from a later release; upgrade stimforge", file.where("format_version"),
+         version);
+  }
+}
+
+Recipe parse_recipe(TomlSection file, const Registry& registry, const Path& base) {
+  check_format_version(file);
+  Recipe recipe;
+  recipe.seed = file.integer("seed", 0).value_or(recipe.seed);
+  recipe.views = static_cast<int>(file.integer("views", 1, max_views).value_or(recipe.views));
+  const TomlSection select = file.section("select");
+  const TomlSection donors = file.section("donors");
+  const TomlSection frame = file.section("frame");
+  const TomlSection conditions = file.section("conditions");
+  // An imageset's copy records how the set was made, which does not alter the recipe.
+  file.text("stimforge_version");
+  file.section("set");
+  file.finish();
+  recipe.select = read_select(select);
+  recipe.donors = read_donors(donors);
+  recipe.frame = read_frame(frame);
+  recipe.conditions = read_conditions(conditions, registry, base);
+  return recipe;
+}
+
+std::string_view builtin_recipe(const std::string& name) {
+  const auto found = builtin_recipes().find(name + ".toml");
+  if (found == builtin_recipes().end())
+    throw UsageError(unknown_name("built-in recipe", name, builtin_names()));
+  return found->second;
+}
+
+Recipe load_recipe(const std::string& name_or_path, const Registry& registry) {
+  const Path path = name_or_path;
+  const bool is_name = !path.has_extension() && !path.has_parent_path();
+  if (is_name && (builtin_recipes().contains(name_or_path + ".toml") || !std::filesystem::exists(path))) {
+    return parse_recipe(TomlSection::parse(builtin_recipe(name_or_path), name_or_path), registry);
+  }
+  return parse_recipe(TomlSection::read(path), registry, path.parent_path());
+}
+
+}  // namespace stimforge

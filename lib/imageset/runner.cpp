@@ -1,0 +1,72 @@
+#include "stimforge/imageset/runner.hpp"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge {
+namespace {
+
+void process(const Plan& plan, MeshCache& meshes, const ItemWork& work, ItemResult& result) {
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const FatalError&) {
+      throw;
+    } catch (const Error& error) {
+      if (result.failure.empty()) result.failure = error.what();
+    }
+  };
+  attempt([&] {
+    StimulusMaker maker(plan, result.item, meshes);
+    for (const Condition* condition : result.item.conditions)
+      attempt([&] { result.rows.push_back(work(maker, *condition)); });
+  });
+}
+
+}  // namespace
+
+std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions) {
+  std::size_t count = 0;
+  for (ItemCursor cursor(plan, conditions); const auto item = cursor.next();)
+    count += item->conditions.size();
+  return count;
+}
+
+std::size_t run_items(const Plan& plan, const std::vector<const Condition*>& conditions, const ItemWork& work,
+                      const std::function<void(const ItemResult&)>& collect, const Progress& progress) {
+  const std::size_t total = count_stimuli(plan, conditions);
+  std::size_t done = 0;
+  std::size_t failures = 0;
+  ItemCursor cursor(plan, conditions);
+  MeshCache meshes;
+  progress.advance(0, total);
+
+  const auto deal = [&](tbb::flow_control& flow) {
+    auto item = cursor.next();
+    if (!item) flow.stop();
+    return ItemResult{std::move(item).value_or(Item{})};
+  };
+  const auto make = [&](ItemResult result) {
+    // Isolated, so that a thread waiting inside an operator does not start on another item.
+    tbb::this_task_arena::isolate([&] { process(plan, meshes, work, result); });
+    return result;
+  };
+  const auto gather = [&](const ItemResult& result) {
+    if (!result.failure.empty()) {
+      ++failures;
+      progress.note(fmt::format("{} failed: {}", result.item.label(plan.recipe), result.failure));
+    }
+    collect(result);
+    progress.advance(done += result.item.conditions.size(), total);
+  };
+  constexpr std::size_t items_per_thread = 8;
+  tbb::parallel_pipeline(items_per_thread * tbb::this_task_arena::max_concurrency(),
+                         tbb::make_filter<void, ItemResult>(tbb::filter_mode::serial_in_order, deal) &
+                             tbb::make_filter<ItemResult, ItemResult>(tbb::filter_mode::parallel, make) &
+                             tbb::make_filter<ItemResult, void>(tbb::filter_mode::serial_in_order, gather));
+  return failures;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "stimforge/imageset/stimulus_maker.hpp"
+
+namespace stimforge {
+
+struct ItemResult {
+  Item item;
+  std::vector<ManifestRow> rows = {};
+  /// Why its stimuli could not all be made, or empty.
+  std::string failure = {};
+};
+
+using ItemWork = std::function<ManifestRow(StimulusMaker&, const Condition&)>;
+
+/// Runs `work` for each stimulus, on all threads, and hands each item's rows to `collect` in the manifest's
+/// order. Only a few items are in memory at a time. An Error fails its item alone, and is noted.
+/// Returns the number of items that failed.
+std::size_t run_items(const Plan& plan, const std::vector<const Condition*>& conditions, const ItemWork& work,
+                      const std::function<void(const ItemResult&)>& collect, const Progress& progress);
+
+std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions);
+
+}  // namespace stimforge

@@ -1,0 +1,69 @@
+#include "stimforge/imageset/set_folder.hpp"
+
+#include <algorithm>
+#include <cerrno>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/imageset/recipe_file.hpp"
+
+namespace stimforge {
+namespace fs = std::filesystem;
+
+namespace {
+constexpr std::string_view record_heading = "\n[set]\n";
+}
+
+SetRecord read_set_record(const Path& folder) {
+  const Path path = folder / set_files::recipe;
+  if (!fs::exists(path)) fail("{} is not an imageset: it has no {}", folder.string(), set_files::recipe);
+  std::string text = read_text(path);
+  std::erase(text, '\r');
+  TomlSection file = TomlSection::parse(text, path.string());
+  check_format_version(file);
+  TomlSection set = file.section("set");
+  const auto conditions = set.list("conditions");
+  const auto stimuli = set.integer("stimuli", 0);
+  const auto digest = set.text("selection_digest");
+  if (!conditions || !stimuli || !digest)
+    fail("{} is not an imageset: its {} lacks the [set] table", folder.string(), set_files::recipe);
+  return {text.substr(0, text.rfind(record_heading)), *conditions, static_cast<std::size_t>(*stimuli),
+          *digest};
+}
+
+void write_set_record(const Path& folder, const SetRecord& record) {
+  write_file(
+      folder / set_files::recipe,
+      fmt::format("{}{}conditions = {}\nstimuli = {}\nselection_digest = \"{}\"\n", record.recipe,
+                  record_heading, toml_list(record.conditions), record.stimuli, record.selection_digest));
+}
+
+bool is_vacant(const Path& folder) {
+  if (!fs::exists(folder)) return true;
+  if (!fs::is_directory(folder)) fail("{} is a file, not a folder", folder.string());
+  return std::ranges::all_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
+    return AtomicFile::is_leftover(entry.path()) || entry.path().filename() == ".DS_Store";
+  });
+}
+
+FolderClaim::FolderClaim(const Path& folder) {
+  make_folder(folder);
+  descriptor_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  // Some network file systems have no locks; only a lock held by another run stops this one.
+  if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    ::close(descriptor_);
+    fail("{}: another run is writing to this folder", folder.string());
+  }
+  std::error_code ignored;
+  for (fs::recursive_directory_iterator entry(folder, ignored); entry != fs::end(entry);
+       entry.increment(ignored)) {
+    if (AtomicFile::is_leftover(entry->path())) fs::remove(entry->path(), ignored);
+  }
+}
+
+FolderClaim::~FolderClaim() { ::close(descriptor_); }
+
+}  // namespace stimforge

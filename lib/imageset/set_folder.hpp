@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stimforge/io/file.hpp"
+
+namespace stimforge {
+
+namespace set_files {
+inline constexpr const char* recipe = "recipe.toml";
+inline constexpr const char* selection = "selection.csv";
+inline constexpr const char* manifest = "manifest.csv";
+inline constexpr const char* gallery = "index.html";
+/// The rows made so far. While it exists, the set is not whole.
+inline constexpr const char* journal = "UNFINISHED.csv";
+}  // namespace set_files
+
+/// The [set] table that follows the resolved recipe in a set's recipe.toml.
+struct SetRecord {
+  /// The text before it.
+  std::string recipe;
+  /// Those that were asked for, of the recipe's.
+  std::vector<std::string> conditions;
+  std::size_t stimuli = 0;
+  std::string selection_digest;
+};
+
+/// An error if the folder is not an imageset.
+SetRecord read_set_record(const Path& folder);
+void write_set_record(const Path& folder, const SetRecord& record);
+
+/// Whether it is absent, or holds only what a killed run or a file browser leaves.
+bool is_vacant(const Path& folder);
+
+/// Makes the folder, and keeps other runs out of it for as long as this lives. Removes half-written files.
+class FolderClaim {
+ public:
+  explicit FolderClaim(const Path& folder);
+  FolderClaim(const FolderClaim&) = delete;
+  FolderClaim& operator=(const FolderClaim&) = delete;
+  ~FolderClaim();
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace stimforge

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "stimforge/imageset/item.hpp"
+#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/mesh_cache.hpp"
+
+namespace stimforge {
+
+struct Stimulus {
+  ManifestRow row;
+  std::string png;
+  /// Empty if there is no mask, or if an earlier stimulus of the item brought the same file.
+  std::string mask_png;
+};
+
+/// Makes an item's stimuli. It reads each photo once, and computes steps that conditions share once.
+class StimulusMaker {
+ public:
+  StimulusMaker(const Plan& plan, const Item& item, MeshCache& meshes);
+
+  /// Of the photo and its framed mask.
+  [[nodiscard]] const std::string& inputs_digest() const { return inputs_digest_; }
+  [[nodiscard]] std::string stimulus_id(const Condition& condition) const;
+  Stimulus make(const Condition& condition);
+
+ private:
+  /// A scene, with the supplies that went into it.
+  struct Stage {
+    Scene scene;
+    const Donor* donor = nullptr;
+    std::shared_ptr<const Mesh> mesh = nullptr;
+  };
+  Stage run(const Chain& chain);
+  Supplies supplies_for(Stage& stage);
+  void describe(const Stage& stage, ManifestRow& row) const;
+  void add_mask(const cv::Mat& mask, Stimulus& stimulus);
+
+  const Plan& plan_;
+  const Item& item_;
+  const Source& source_;
+  MeshCache& meshes_;
+  FramedPhoto framed_;
+  std::string inputs_digest_;
+  std::string source_mask_digest_;
+  std::map<DonorKind, cv::Mat> donor_pixels_;
+  /// By the text of a chain's first steps: how many conditions yet to be made begin so, and their result.
+  std::map<std::string, std::pair<int, std::optional<Stage>>> shared_;
+};
+
+}  // namespace stimforge

@@ -1,0 +1,113 @@
+#include "stimforge/imageset/verify.hpp"
+
+#include <map>
+#include <set>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/parallel.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/imageset/earlier_work.hpp"
+#include "stimforge/imageset/recipe_file.hpp"
+#include "stimforge/imageset/runner.hpp"
+#include "stimforge/imageset/set_folder.hpp"
+
+namespace stimforge {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Faults {
+ public:
+  explicit Faults(const Progress& progress) : progress_(progress) {}
+  void add(const std::string& message) {
+    progress_.note(message);
+    ++count_;
+  }
+  void finish(const Path& folder, std::size_t others = 0) const {
+    if (count_ + others > 0) fail("{} failed verification; faults: {}", folder.string(), count_ + others);
+  }
+
+ private:
+  const Progress& progress_;
+  std::size_t count_ = 0;
+};
+
+/// A spreadsheet may have respelt a number.
+bool same_cell(const std::string& a, const std::string& b) {
+  return trim(a) == trim(b) || (parse_number(a) && parse_number(a) == parse_number(b));
+}
+
+}  // namespace
+
+void verify_files(const Imageset& set, const Progress& progress) {
+  Faults faults(progress);
+  std::set<std::pair<std::string, std::string>> distinct;
+  std::set<std::string> ids;
+  for (std::size_t row = 0; row < set.size(); ++row) {
+    if (!ids.insert(set.cell(row, "stimulus_id")).second)
+      faults.add(set.manifest().where(row) + ": the stimulus is listed twice");
+    distinct.emplace(set.cell(row, "filename"), set.cell(row, "sha256"));
+    if (!set.cell(row, "mask").empty()) distinct.emplace(set.cell(row, "mask"), set.cell(row, "mask_sha256"));
+  }
+  const std::vector files(distinct.begin(), distinct.end());
+  std::vector<char> is_intact(files.size());
+  for_each_index(files.size(), [&](std::size_t i) {
+    is_intact[i] = has_file(set.folder(), files[i].first, files[i].second);
+  });
+
+  std::set<Path> listed;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Path path = set.folder() / files[i].first;
+    listed.insert(path);
+    if (is_intact[i] != 0) continue;
+    faults.add(path.string() + (stays_inside(files[i].first) && fs::exists(path)
+                                    ? " differs from its listed hash"
+                                    : " is missing from the set"));
+  }
+  for (const char* name : {"images", "masks"}) {
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator(set.folder() / name, absent)) {
+      if (entry.path().extension() == ".png" && !listed.contains(entry.path()))
+        faults.add(entry.path().string() + " is not in the manifest");
+    }
+  }
+  if (!fs::exists(set.folder() / set_files::selection))
+    faults.add((set.folder() / set_files::selection).string() + " is missing");
+  faults.finish(set.folder());
+}
+
+void verify_rebuild(const Imageset& set, Inputs inputs, const Registry& registry, const Progress& progress) {
+  inputs.selection = set.folder() / set_files::selection;
+  const Plan plan = make_plan(load_recipe(set.folder() / set_files::recipe, registry), inputs);
+  const auto conditions = plan.recipe.find_conditions(read_set_record(set.folder()).conditions);
+  std::map<std::string, std::size_t> unseen;
+  for (std::size_t row = 0; row < set.size(); ++row) unseen[set.cell(row, "stimulus_id")] = row;
+
+  Faults faults(progress);
+  const auto compare = [&](const ItemResult& result) {
+    for (const ManifestRow& rebuilt : result.rows) {
+      const std::string& id = rebuilt.at("stimulus_id");
+      const auto listed = unseen.extract(id);
+      if (!listed) {
+        faults.add(id + " is not in the manifest");
+        continue;
+      }
+      std::vector<std::string> differing;
+      for (const auto& [column, value] : rebuilt) {
+        if (!same_cell(set.cell(listed.mapped(), column), value)) differing.push_back(column);
+      }
+      if (!differing.empty())
+        faults.add(fmt::format("{} is rebuilt with another {}", id, join(differing, ", ")));
+    }
+  };
+  const auto rebuild = [](StimulusMaker& maker, const Condition& condition) {
+    return maker.make(condition).row;
+  };
+  const std::size_t failures = run_items(plan, conditions, rebuild, compare, progress);
+  if (failures == 0) {
+    for (const auto& [id, row] : unseen) faults.add(id + " is not made by the set's recipe and selection");
+  }
+  faults.finish(set.folder(), failures);
+}
+
+}  // namespace stimforge
