@@ -24,6 +24,7 @@ struct Vertex {
 };
 
 struct Triangle {
+  /// Anticlockwise, seen from the side that their normals point to.
   std::array<std::uint32_t, 3> corners;
   /// In Mesh::textures.
   std::optional<std::uint32_t> texture = std::nullopt;

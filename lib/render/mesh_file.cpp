@@ -103,7 +103,7 @@ class Gatherer {
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
       if (face.mNumIndices != 3) continue;
       const unsigned* corners = face.mIndices;
-      mesh_.triangles.push_back({{first + corners[0], first + corners[1], first + corners[2]}, texture});
+      add_triangle({{first + corners[0], first + corners[1], first + corners[2]}, texture});
     }
   }
 
@@ -116,6 +116,20 @@ class Gatherer {
   }
 
  private:
+  /// Files wind their triangles either way, and some leave normals out.
+  void add_triangle(Triangle triangle) {
+    const auto corner = [&](int i) -> Vertex& { return mesh_.vertices[triangle.corners[i]]; };
+    const cv::Vec3f face =
+        (corner(1).position - corner(0).position).cross(corner(2).position - corner(0).position);
+    for (int i = 0; i < 3; ++i) {
+      if (corner(i).normal == cv::Vec3f()) corner(i).normal = cv::normalize(face);
+    }
+    if (face.dot(corner(0).normal + corner(1).normal + corner(2).normal) < 0) {
+      std::swap(triangle.corners[1], triangle.corners[2]);
+    }
+    mesh_.triangles.push_back(triangle);
+  }
+
   static cv::Mat vertex_colors(const aiMesh& part, bool are_linear) {
     if (!part.HasVertexColors(0)) return cv::Mat(part.mNumVertices, 1, CV_32FC3, cv::Scalar::all(1));
     cv::Mat colors;

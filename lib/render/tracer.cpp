@@ -1,0 +1,129 @@
+#include "stimforge/render/tracer.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <embree3/rtcore.h>
+#include <tbb/task_arena.h>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge {
+namespace {
+
+template <typename Item, void (*Release)(Item*)>
+using Owned = std::unique_ptr<Item, std::integral_constant<decltype(Release), Release>>;
+
+void check(RTCDevice device) {
+  const RTCError code = rtcGetDeviceError(device);
+  if (code != RTC_ERROR_NONE) fail("the ray tracer failed with Embree error {}", static_cast<int>(code));
+}
+
+template <typename Item>
+Item* new_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
+                 std::size_t count) {
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count);
+  check(device);
+  return static_cast<Item*>(buffer);
+}
+
+void attach(const Mesh& mesh, RTCDevice device, RTCScene scene) {
+  const Owned<RTCGeometryTy, rtcReleaseGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE));
+  std::ranges::transform(mesh.vertices,
+                         new_buffer<cv::Vec3f>(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX,
+                                               RTC_FORMAT_FLOAT3, mesh.vertices.size()),
+                         &Vertex::position);
+  std::ranges::transform(
+      mesh.triangles,
+      new_buffer<decltype(Triangle::corners)>(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3,
+                                              mesh.triangles.size()),
+      &Triangle::corners);
+  rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
+  rtcCommitGeometry(geometry.get());
+  rtcAttachGeometry(scene, geometry.get());
+}
+
+void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& direction) {
+  rays.org_x[lane] = origin[0];
+  rays.org_y[lane] = origin[1];
+  rays.org_z[lane] = origin[2];
+  rays.dir_x[lane] = direction[0];
+  rays.dir_y[lane] = direction[1];
+  rays.dir_z[lane] = direction[2];
+  rays.tnear[lane] = rays.time[lane] = 0;
+  rays.tfar[lane] = std::numeric_limits<float>::infinity();
+  rays.mask[lane] = ~0U;
+  rays.id[lane] = rays.flags[lane] = 0;
+}
+
+RTCIntersectContext coherent_context() {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  return context;
+}
+
+}  // namespace
+
+struct Tracer::Embree {
+  Owned<RTCDeviceTy, rtcReleaseDevice> device;
+  Owned<RTCSceneTy, rtcReleaseScene> scene;
+};
+
+Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()) {
+  // The tree's order decides between coincident triangles, and a parallel build does not keep it. Embree's
+  // own "threads=1" would throttle all of TBB, so it is given an arena of one thread instead.
+  tbb::task_arena(1).execute([&] {
+    embree_->device.reset(rtcNewDevice(nullptr));
+    RTCDevice device = embree_->device.get();
+    check(device);
+    embree_->scene.reset(rtcNewScene(device));
+    RTCScene scene = embree_->scene.get();
+    // No ray may slip between two triangles and leave a pinhole in the mask.
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
+    attach(mesh, device, scene);
+    rtcCommitScene(scene);
+    check(device);
+  });
+}
+
+Tracer::~Tracer() = default;
+
+Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& directions) const {
+  alignas(64) Packet<int> valid;
+  valid.fill(-1);
+  RTCRayHit16 rays;
+  for (int lane = 0; lane < packet_size; ++lane) {
+    aim(rays.ray, lane, origin, directions[lane]);
+    rays.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
+  }
+  RTCIntersectContext context = coherent_context();
+  rtcIntersect16(valid.data(), embree_->scene.get(), &context, &rays);
+
+  Hits hits;
+  for (int lane = 0; lane < packet_size; ++lane) {
+    if (rays.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) continue;
+    hits.found[lane] = true;
+    hits.triangle[lane] = rays.hit.primID[lane];
+    hits.shares[lane] = {rays.hit.u[lane], rays.hit.v[lane]};
+  }
+  return hits;
+}
+
+Lanes Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, Lanes wanted) const {
+  alignas(64) Packet<int> valid;
+  RTCRay16 rays;
+  for (int lane = 0; lane < packet_size; ++lane) {
+    aim(rays, lane, origins[lane], direction);
+    valid[lane] = -static_cast<int>(wanted[lane]);
+  }
+  RTCIntersectContext context = coherent_context();
+  rtcOccluded16(valid.data(), embree_->scene.get(), &context, &rays);
+
+  unsigned bits = 0;
+  for (int lane = 0; lane < packet_size; ++lane) bits |= static_cast<unsigned>(rays.tfar[lane] < 0) << lane;
+  return bits;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <memory>
+
+#include "stimforge/render/mesh.hpp"
+
+namespace stimforge {
+
+/// Rays travel in packets, which is several times faster when they are alike.
+constexpr int packet_size = 16;
+template <typename Item>
+using Packet = std::array<Item, packet_size>;
+using Lanes = std::bitset<packet_size>;
+
+struct Hits {
+  Lanes found;
+  Packet<std::uint32_t> triangle;
+  /// The shares of the triangle's second and third corners.
+  Packet<cv::Vec2f> shares;
+};
+
+/// Finds where rays meet a mesh, from any thread. This is the only place that names Embree.
+class Tracer {
+ public:
+  explicit Tracer(const Mesh& mesh);
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+  ~Tracer();
+
+  [[nodiscard]] Hits first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& directions) const;
+  /// Which of the `wanted` rays meet anything.
+  [[nodiscard]] Lanes blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction,
+                              Lanes wanted) const;
+
+ private:
+  struct Embree;
+  std::unique_ptr<Embree> embree_;
+};
+
+}  // namespace stimforge

@@ -1,0 +1,116 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "stimforge/manipulations/render/support/backdrop.hpp"
+#include "stimforge/manipulations/render/support/placement.hpp"
+#include "stimforge/manipulations/render/support/subject.hpp"
+#include "stimforge/render/shadows.hpp"
+
+namespace stimforge {
+namespace {
+
+enum class Variation { low, medium, high };
+
+struct PlaceOptions : SubjectOptions {
+  Variation variation = Variation::medium;
+  Length size = percent(50);
+  Background background = Background::automatic;
+  double level = mid_gray;
+  double darkest = 40;
+  double least_mean = 120;
+};
+
+/// How far each parameter strays either way.
+struct Spread {
+  double size_factor;
+  /// In shares of the frame's width and height.
+  cv::Point2d shift;
+  double degrees;
+};
+
+const std::array<Spread, 3> spreads = {{{1, {0, 0}, 0}, {1.3, {0.15, 0.3}, 45}, {1.6, {0.3, 0.6}, 90}}};
+/// In object lengths: far enough that perspective is mild.
+constexpr float camera_distance = 4;
+
+Placement draw_pose(const Subject& subject, const PlaceOptions& options, const Spread& spread,
+                    Random& random) {
+  const double share = spread.degrees / spreads.back().degrees;
+  const double in_depth = subject.is_photo ? options.photo_turn * share : spread.degrees;
+  return {.size = std::pow(spread.size_factor, random.uniform(-1, 1)),
+          .yaw = subject.resting_yaw + random.uniform(-in_depth, in_depth),
+          .pitch = random.uniform(-in_depth, in_depth),
+          .roll = random.uniform(-spread.degrees, spread.degrees)};
+}
+
+/// From above the viewer's left shoulder. A photo keeps its own tones where it faces the viewer.
+Lighting studio_lighting(bool is_photo) {
+  const cv::Vec3f to_sun = cv::normalize(cv::Vec3f(-0.4F, 0.55F, 0.75F));
+  if (is_photo)
+    return {.to_sun = to_sun, .sun = cv::Vec3f::all(0.4F / to_sun[2]), .sky = cv::Vec3f::all(0.6F)};
+  return {to_sun, 12, cv::Vec3f::all(0.85F), cv::Vec3f::all(0.5F), 0.5F, 0.06F};
+}
+
+void set_ground(Scene& scene, const PlaceOptions& options, StepInputs& inputs) {
+  if (options.background == Background::plain) {
+    scene.ground = cv::Mat(scene.image.size(), scene.image.type(), cv::Scalar::all(options.level));
+    scene.drawn["background"] = "plain";
+    return;
+  }
+  Random random = inputs.random.stream("background");
+  draw_backdrop(scene, inputs.donor(DonorKind::incongruent), options.background, random);
+  scene.ground = lightened(scene.ground, options.darkest, options.least_mean);
+}
+
+Scene place(Scene scene, const PlaceOptions& options, StepInputs& inputs) {
+  Subject subject = find_subject(scene, options, inputs.supplies);
+  set_ground(scene, options, inputs);
+
+  const Spread& spread = spreads.at(static_cast<std::size_t>(options.variation));
+  Placement placement = draw_pose(subject, options, spread, inputs.random);
+  placement.size *= scene.in_pixels(options.size);
+  const Mesh mesh =
+      rotated(std::move(subject.mesh), rotation_of(placement.yaw, placement.pitch, placement.roll));
+  const cv::Point2d middle(0.5, 0.5);
+  const Camera camera = aim_camera(camera_facing_origin(scene.image.size(), camera_distance), mesh,
+                                   {middle - spread.shift, middle + spread.shift}, placement, inputs.random);
+
+  const Tracer tracer(mesh);
+  const Lighting lighting = studio_lighting(subject.is_photo);
+  const ObjectView view = view_object(mesh, tracer, camera, lighting);
+  scene.image =
+      paste(view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting), scene.ground);
+  record_placement(scene, view, placement, subject.is_photo,
+                   fmt::format("{} {} {} {} {}", options.level, options.darkest, options.least_mean,
+                               options.plumpness, options.fringe),
+                   inputs.random);
+  return scene;
+}
+
+std::optional<DonorKind> donor_of(const PlaceOptions& options) {
+  return options.background == Background::plain ? std::nullopt : std::optional(DonorKind::incongruent);
+}
+
+}  // namespace
+
+Operator declare_place() {
+  Declaration<PlaceOptions> declaration(
+      "place", "Renders the object at a random size, position and rotation on an unrelated scene.", place);
+  declaration.needs_donor(donor_of)
+      .records(placement_columns({"background", "view_x", "view_y", "view_width"}))
+      .choice("variation", &PlaceOptions::variation, {"low", "medium", "high"},
+              "How far size, position and rotation stray. low fixes them all.")
+      .parameter("size", &PlaceOptions::size, "The object's length before it is varied.", {0.01, 100'000})
+      .choice(
+          "background", &PlaceOptions::background, {"auto", "photo", "panorama", "plain"},
+          "What the donor is. auto takes it for a panorama if it is exactly 2:1 and over 640 pixels wide. "
+          "plain needs no donor.")
+      .parameter("level", &PlaceOptions::level, "The gray of a plain background.", {0, 255, "gray level"})
+      .parameter("darkest", &PlaceOptions::darkest,
+                 "The donor's black is raised to this, so that black shapes show.", {0, 255, "gray level"})
+      .parameter("least_mean", &PlaceOptions::least_mean,
+                 "A donor with a darker mean is lightened towards this.", {0, 255, "gray level"});
+  return with_subject_parameters(declaration);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,108 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/manipulations/render/support/placement.hpp"
+#include "stimforge/manipulations/render/support/subject.hpp"
+#include "stimforge/render/footing.hpp"
+#include "stimforge/render/scenery.hpp"
+#include "stimforge/render/shadows.hpp"
+
+namespace stimforge {
+namespace {
+
+enum class SettingChoice { any, room, outdoors };
+
+struct StageOptions : SubjectOptions {
+  SettingChoice setting = SettingChoice::any;
+  Length size = percent(58);
+  double turn = 75;
+  double softness = 9;
+};
+
+constexpr float camera_distance = 2.6F;
+constexpr double size_factor = 1.2;
+/// Where the object's middle may lie: a little low, to leave room for walls or sky.
+const cv::Rect2d middle_region(0.38, 0.52, 0.24, 0.1);
+
+Setting draw_setting(SettingChoice choice, Random& random) {
+  const bool indoors = random.uniform() < 0.6;
+  return choice == SettingChoice::room || (choice == SettingChoice::any && indoors) ? Setting::room
+                                                                                    : Setting::outdoors;
+}
+
+/// From the front and to one side, so that the object is lit and its shadow is in view.
+Lighting draw_lighting(Scene& scene, double softness, Random& random) {
+  const double side = random.below(2) == 0 ? -1 : 1;
+  const double azimuth = side * random.uniform(35, 75);
+  const double elevation = random.uniform(42, 62);
+  const auto warmth = static_cast<float>(random.uniform(0, 0.1));
+  record(scene, "light_azimuth", azimuth);
+  record(scene, "light_elevation", elevation);
+  return {.to_sun = rotation_of(azimuth, 0, 0) * rotation_of(0, -elevation, 0) * cv::Vec3f(0, 0, 1),
+          .sun_radius = static_cast<float>(softness),
+          .sun = cv::Vec3f(1 + warmth, 1, 1 - warmth) * 0.72F,
+          .sky = cv::Vec3f(1 - warmth / 2, 1, 1 + warmth / 2) * 0.5F,
+          .bounce = 0.6F,
+          .gloss = 0.1F};
+}
+
+/// The object gets more fill light than the floor, as in a studio. A photo gets most, having shade of its
+/// own.
+Lighting object_lighting(Lighting lighting, bool is_photo) {
+  lighting.sky *= is_photo ? 1.75F : 1.5F;
+  if (is_photo) lighting.gloss = 0;
+  return lighting;
+}
+
+Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
+  Subject subject = find_subject(scene, options, inputs.supplies);
+  Random& random = inputs.random;
+  const double turn = subject.is_photo ? std::min(options.photo_turn, options.turn) : options.turn;
+  Placement placement{.size = scene.in_pixels(options.size) * std::pow(size_factor, random.uniform(-1, 1)),
+                      .yaw = subject.resting_yaw + random.uniform(-turn, turn)};
+  const double elevation = random.uniform(10, 20);
+  record(scene, "camera_elevation", elevation);
+  // A photo was taken from its own height already, so it leans back to face the camera.
+  placement.pitch = subject.is_photo ? 0 : elevation;
+  Mesh mesh = rotated(std::move(subject.mesh), rotation_of(placement.yaw, placement.pitch - elevation, 0));
+  const Camera camera =
+      aim_camera(camera_facing_origin(scene.image.size(), camera_distance, rotation_of(0, -elevation, 0)),
+                 mesh, middle_region, placement, random);
+  if (subject.is_photo) mesh = with_feet_down(std::move(mesh), camera);
+
+  const Lighting lighting = draw_lighting(scene, options.softness, random);
+  const Setting setting = draw_setting(options.setting, random);
+  scene.drawn["background"] = setting == Setting::room ? "room" : "outdoors";
+  const Layer scenery = view_scenery(setting, bounds_of(mesh), camera, lighting, random);
+  const Tracer tracer(mesh);
+  const ObjectView view = view_object(mesh, tracer, camera, object_lighting(lighting, subject.is_photo));
+
+  const int channels = scene.image.channels();
+  scene.ground = with_channels(develop(scenery), channels);
+  scene.image = paste(view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting),
+                      with_channels(develop(scenery, cast_shadows(tracer, scenery, lighting)), channels));
+  record_placement(scene, view, placement, subject.is_photo,
+                   fmt::format("{} {} {}", options.softness, options.plumpness, options.fringe), random);
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_stage() {
+  Declaration<StageOptions> declaration(
+      "stage", "Renders the object standing on the floor of a simple 3D scene, lit, with its shadow.", stage);
+  declaration
+      .records(placement_columns({"background", "camera_elevation", "light_azimuth", "light_elevation"}))
+      .choice("setting", &StageOptions::setting, {"any", "room", "outdoors"}, "The kind of scene.")
+      .parameter("size", &StageOptions::size,
+                 "The object's length, which varies by a factor of 1.2 either way.", {0.01, 100'000})
+      .parameter("turn", &StageOptions::turn, "The furthest that the object turns on the floor, either way.",
+                 {0, 180, "degrees"})
+      .parameter("softness", &StageOptions::softness,
+                 "The light's radius. A wider light casts a softer shadow.", {0, 30, "degrees"});
+  return with_subject_parameters(declaration);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "stimforge/operator/operator.hpp"
+#include "stimforge/render/mesh.hpp"
+
+namespace stimforge {
+
+enum class Facing { automatic, front, side };
+
+/// The options that place and stage share.
+struct SubjectOptions {
+  Facing facing = Facing::automatic;
+  double plumpness = 0.6;
+  double fringe = 1;
+  double photo_turn = 25;
+};
+
+/// The object to draw: a real model if one is supplied, or else the masked photo, inflated.
+struct Subject {
+  /// Normalised.
+  Mesh mesh;
+  /// An inflated photo has no true sides or back, and brings its own shading.
+  bool is_photo;
+  /// The yaw of the view that random turns start from, in degrees.
+  double resting_yaw;
+};
+
+Subject find_subject(const Scene& scene, const SubjectOptions& options, const Supplies& supplies);
+
+/// Adds the parameters of SubjectOptions, from which `Options` derives.
+template <typename Options>
+Declaration<Options>& with_subject_parameters(Declaration<Options>& declaration) {
+  using Number = double Options::*;
+  return declaration.changes_mask()
+      .choice(
+          "facing", static_cast<Facing Options::*>(&Options::facing), {"auto", "front", "side"},
+          "The view of a mesh that random turns start from. auto shows the front, or most of the side if the "
+          "mesh is longer than it is wide.")
+      .parameter("plumpness", Number{&Options::plumpness},
+                 "Without a mesh: the inflated object's thickness over its width.", {0.05, 1})
+      .parameter(
+          "fringe", Number{&Options::fringe},
+          "Without a mesh: the depth of the rim that is repainted from further in, since loose masks take "
+          "in context.",
+          {0, 10, "% of the object's length"})
+      .parameter("photo_turn", Number{&Options::photo_turn},
+                 "Without a mesh: the furthest that the inflated object turns in depth.", {0, 60, "degrees"});
+}
+
+}  // namespace stimforge
