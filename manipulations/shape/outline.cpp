@@ -1,0 +1,20 @@
+#include "stimforge/manipulations/shape/support/curves.hpp"
+#include "stimforge/manipulations/shape/support/ink.hpp"
+
+namespace stimforge {
+namespace {
+
+Scene outline(const Scene& scene, const StrokeOptions& options, StepInputs& /*inputs*/) {
+  const double width = scene.in_pixels(options.width);
+  const std::vector<Curve> loops = trace_outlines(scene.mask, options.pinhole_area(scene));
+  return draw_shape(scene, stroke(loops, width, scene.mask.size()), options);
+}
+
+}  // namespace
+
+Operator declare_outline() {
+  return shape_declaration<StrokeOptions>("outline", "Draws a stroke centred on the object's contour.",
+                                          outline);
+}
+
+}  // namespace stimforge
