@@ -1,0 +1,1 @@
+stimforge_tests(stimforge::spectral nlohmann_json::nlohmann_json TBB::tbb)
