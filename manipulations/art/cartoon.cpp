@@ -1,0 +1,70 @@
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/manipulations/art/support/cels.hpp"
+#include "stimforge/manipulations/art/support/color.hpp"
+#include "stimforge/manipulations/art/support/drawing.hpp"
+#include "stimforge/manipulations/art/support/linework.hpp"
+#include "stimforge/operator/operator.hpp"
+
+namespace stimforge {
+namespace {
+
+struct CartoonOptions {
+  Length contour = percent(1.1);
+  int colors = 7;
+  double saturation = 1.5;
+  double detail = 0.7;
+};
+
+/// Fur and grain go, edges stay. The floor keeps black lines visible on the darkest colour.
+cv::Mat3b smooth_colors(const art::Subject& subject, float saturation) {
+  constexpr double floor = 20;
+  cv::Mat3b colors;
+  art::Exposure exposure = art::exposure_for(subject.colors, subject.shape, 1.5F);
+  // A cartoon paints a white animal white, not the gray of its shaded side.
+  exposure.light_lift = 0.75F * art::ramp(exposure.shadow_lift, 0.5F, 0.2F);
+  art::brightened(subject.colors, exposure, {0.65F * saturation, saturation})
+      .convertTo(colors, CV_8U, 1 - floor / 255, floor);
+  for (int pass = 0; pass < 2; ++pass) cv::bilateralFilter(colors.clone(), colors, 7, 60, 3);
+  return colors;
+}
+
+Scene cartoon(Scene scene, const CartoonOptions& options, StepInputs& /*inputs*/) {
+  art::Drawing drawing(scene, art::working_zoom(scene, options.contour, CartoonOptions{}.contour));
+  const art::Subject& subject = drawing.subject();
+  const art::Sheet& sheet = drawing.sheet();
+  cv::Mat3f canvas = art::paint_cels(
+      art::find_palette(smooth_colors(subject, options.saturation), subject.shape, options.colors), sheet);
+
+  const cv::Mat1f tone = art::exposed_tone(subject);
+  const art::Flow flow = art::line_flow(tone);
+  cv::Mat1f ink = art::dark_marks(subject, tone, flow, sheet);
+  art::draw_lines(art::inner_lines(subject, tone, flow, 2.2F, options.detail), sheet, ink);
+  ink = ink.mul(drawing.cover());
+  const cv::Mat1f fill = drawing.cover().clone();
+  drawing.draw_contour(art::contour_lines(subject, 5.6F), ink);
+
+  for (int i = 0; i < static_cast<int>(canvas.total()); ++i) {
+    canvas[0][i] = (fill[0][i] > 0 ? canvas[0][i] : cv::Vec3f::all(255)) * (1 - ink[0][i]);
+  }
+  return drawing.onto_paper(std::move(scene), canvas);
+}
+
+}  // namespace
+
+Operator declare_cartoon() {
+  return Declaration<CartoonOptions>(
+             "cartoon",
+             "Draws the object in flat colours and black lines on white; without a mask, the whole image.",
+             cartoon)
+      .changes_mask()
+      .parameter("contour", &CartoonOptions::contour,
+                 "The contour's mean width. The whole style scales with it.", {0.01})
+      .parameter("colors", &CartoonOptions::colors, "The most flat colours to use.", {1, 32})
+      .parameter("saturation", &CartoonOptions::saturation, "Multiplies the chroma; hues stay.", {0, 3})
+      .parameter("detail", &CartoonOptions::detail, "Higher keeps fainter inner lines; 0 keeps none.",
+                 {0, 4});
+}
+
+}  // namespace stimforge

@@ -1,0 +1,52 @@
+#include "stimforge/manipulations/art/support/color.hpp"
+#include "stimforge/manipulations/art/support/distance.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/outline.hpp"
+#include "styled.hpp"
+
+namespace stimforge::test {
+
+TEST_CASE("the chamfer distance equals OpenCV's, border included") {
+  for (const int threshold : {70, 128}) {
+    const cv::Mat image = textured_image({83, 57}, 1, 1) > threshold;
+    cv::Mat expected;
+    cv::distanceTransform(image, expected, cv::DIST_L2, cv::DIST_MASK_5);
+    CHECK(max_difference(art::distance_to_zero(image), expected) < 0.01);
+  }
+}
+
+TEST_CASE("L*a*b* agrees with OpenCV's") {
+  cv::Mat rgb = textured_image({40, 40}, 3, 2) * 3 - cv::Scalar::all(256);
+  cv::Mat expected;
+  cv::cvtColor(to_float(rgb) / 255, expected, cv::COLOR_RGB2Lab);
+  cv::Mat lab;
+  const auto planes = art::lab_planes(rgb);
+  cv::merge(std::vector<cv::Mat>(planes.begin(), planes.end()), lab);
+  CHECK(max_difference(lab, expected) < 1);
+}
+
+TEST_CASE("a wide blur agrees with the plain one") {
+  const cv::Mat image = to_float(textured_image({101, 90}, 3, 3));
+  cv::Mat expected;
+  cv::GaussianBlur(image, expected, {}, 8, 8, cv::BORDER_REPLICATE);
+  CHECK(mean_difference(art::blurred(image, 8), expected) < 0.6);
+}
+
+TEST_CASE("rounding turns facets into a curve, and keeps a spike") {
+  std::vector<cv::Point> corners;
+  cv::ellipse2Poly({200, 200}, {100, 100}, 0, 0, 360, 30, corners);
+  cv::Mat1b shape(400, 400, uchar{0});
+  cv::fillConvexPoly(shape, corners, 255);
+  const auto roughness = [](const art::Curve& loop) {
+    std::vector<float> radii;
+    for (const cv::Point2f point : loop) radii.push_back(art::length_of(point - cv::Point2f(200, 200)));
+    return std::ranges::max(radii) - std::ranges::min(radii);
+  };
+  const art::Curve faceted = art::trace_outline(shape).at(0);
+  CHECK(roughness(art::rounded(faceted)) < roughness(faceted) / 3);
+
+  cv::fillConvexPoly(shape, std::vector<cv::Point>{{290, 190}, {380, 200}, {290, 210}}, 255);
+  CHECK(cv::boundingRect(art::rounded(art::trace_outline(shape).at(0))).br().x >= 375);
+}
+
+}  // namespace stimforge::test
