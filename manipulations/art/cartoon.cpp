@@ -13,21 +13,36 @@ namespace {
 struct CartoonOptions {
   Length contour = percent(1.1);
   int colors = 7;
-  double saturation = 1.5;
-  double detail = 0.7;
+  double saturation = 1.3;
+  double detail = 0.8;
 };
+
+/// Takes the local mean wherever colours vary little about it (Lee 1980), so that shading has smooth borders.
+cv::Mat3f without_mottling(const cv::Mat3f& colors) {
+  constexpr double sigma = 5;
+  cv::Mat3f result = art::blurred(colors, sigma);
+  const cv::Mat3f detail = colors - result;
+  cv::Mat1f variance(colors.size());
+  std::transform(detail[0], detail[0] + detail.total(), variance[0],
+                 [](const cv::Vec3f& step) { return step.dot(step); });
+  variance = art::blurred(variance, 3);
+  for (int i = 0, end = art::pixel_count(result); i < end; ++i)
+    result[0][i] += detail[0][i] * art::ramp(variance[0][i], 120, 700);
+  return result;
+}
 
 /// Fur and grain go, edges stay. The floor keeps black lines visible on the darkest colour.
 cv::Mat3b smooth_colors(const art::Subject& subject, float saturation) {
   constexpr double floor = 20;
-  cv::Mat3b colors;
   art::Exposure exposure = art::exposure_for(subject.colors, subject.shape, 1.5F);
   // A cartoon paints a white animal white, not the gray of its shaded side.
   exposure.light_lift = 0.75F * art::ramp(exposure.shadow_lift, 0.5F, 0.2F);
-  art::brightened(subject.colors, exposure, {0.65F * saturation, saturation})
-      .convertTo(colors, CV_8U, 1 - floor / 255, floor);
-  for (int pass = 0; pass < 2; ++pass) cv::bilateralFilter(colors.clone(), colors, 7, 60, 3);
-  return colors;
+  cv::Mat3b mottled;
+  art::brightened(subject.colors, exposure, {0.72F * saturation, saturation})
+      .convertTo(mottled, CV_8U, 1 - floor / 255, floor);
+  cv::Mat3b even;
+  cv::bilateralFilter(mottled, even, 7, 55, 3);
+  return to_bytes(without_mottling(to_float(even)));
 }
 
 Scene cartoon(Scene scene, const CartoonOptions& options, StepInputs& /*inputs*/) {
@@ -45,7 +60,7 @@ Scene cartoon(Scene scene, const CartoonOptions& options, StepInputs& /*inputs*/
   const cv::Mat1f fill = drawing.cover().clone();
   drawing.draw_contour(art::contour_lines(subject, 5.6F), ink);
 
-  for (int i = 0; i < static_cast<int>(canvas.total()); ++i) {
+  for (int i = 0, end = art::pixel_count(canvas); i < end; ++i) {
     canvas[0][i] = (fill[0][i] > 0 ? canvas[0][i] : cv::Vec3f::all(255)) * (1 - ink[0][i]);
   }
   return drawing.onto_paper(std::move(scene), canvas);

@@ -66,7 +66,7 @@ cv::Mat1f outline_seam(const cv::Mat1f& cover, float scale, const MosaicOptions&
 cv::Mat3f grouted(const art::Tiling& tiling, const std::vector<Glaze>& glazes, const cv::Mat1f& extra_seam,
                   float scale, float grout) {
   cv::Mat3f canvas(tiling.owner.size());
-  for (int i = 0; i < static_cast<int>(canvas.total()); ++i) {
+  for (int i = 0, end = art::pixel_count(canvas); i < end; ++i) {
     const Glaze& glaze = glazes[tiling.owner[0][i]];
     const float from_seam = tiling.inset[0][i] - glaze.half_seam * scale;
     // A seam under a pixel wide fades instead of thinning.

@@ -90,7 +90,7 @@ Scene sketch(Scene scene, const SketchOptions& options, StepInputs& inputs) {
 
   const cv::Mat1f tooth =
       sheet.to_canvas(art::noise(tone.size(), 1.3, inputs.random.stream("tooth")) * 32 + 128);
-  rub_onto_paper(lines[0], tooth[0], options.grain, static_cast<int>(canvas.total()), canvas[0]);
+  rub_onto_paper(lines[0], tooth[0], options.grain, art::pixel_count(canvas), canvas[0]);
   const cv::Mat1f paper = blank_paper(scene.image.size(), zoom, options, inputs.random.stream("paper"));
   return drawing.onto_paper(std::move(scene), canvas, paper);
 }

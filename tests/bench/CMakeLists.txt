@@ -6,3 +6,4 @@ function(stimforge_benchmark name)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 endfunction()
 
+stimforge_benchmark(art stimforge::manipulations stimforge::io)

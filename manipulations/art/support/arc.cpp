@@ -1,16 +1,6 @@
 #include "stimforge/manipulations/art/support/arc.hpp"
 
 namespace stimforge::art {
-namespace {
-
-constexpr int vector_width = 8;
-
-cv::Range pixels_between(float low, float high, int count) {
-  const int start = cvCeil(std::clamp<float>(low, 0, count));
-  return {start, std::max(start, cvFloor(std::clamp<float>(high, -1, count - 1)) + 1)};
-}
-
-}  // namespace
 
 Arc Arc::through(cv::Point2f from, cv::Point2f between, cv::Point2f to, cv::Point2f fallback_axis) {
   const float half_length = length_of(to - from) / 2;
@@ -23,27 +13,24 @@ Arc Arc::through(cv::Point2f from, cv::Point2f between, cv::Point2f to, cv::Poin
   return {centre - perpendicular(axis) * sag, axis, half_length, sag};
 }
 
-cv::Range Arc::rows(float reach, int row_count) const {
-  const float centre = middle.y + axis.x * sag / 2;
-  const float extent = std::abs(axis.y) * half_length + std::abs(axis.x) * (reach + std::abs(sag) / 2);
-  return pixels_between(centre - extent, centre + extent, row_count);
+ArcSpans::Band::Band(cv::Point2f middle, cv::Point2f normal, float reach) {
+  // A level band limits the rows alone.
+  const bool is_level = std::abs(normal.x) < 0.01F;
+  shift = is_level ? 0 : -normal.y / normal.x;
+  centre = middle.x - shift * middle.y;
+  half_width = is_level ? 1e6F : reach / std::abs(normal.x);
 }
 
-cv::Range Arc::columns(int row, float reach, int column_count) const {
-  // The row crosses two slabs, one along the axis and one across it.
-  const float y = row - middle.y;
-  const auto crossing = [](float slope, float offset, float half_width) {
-    const float inverse = 1 / (std::abs(slope) < 1e-4F ? 1e-4F : slope);
-    return std::pair(-offset * inverse - half_width * std::abs(inverse),
-                     -offset * inverse + half_width * std::abs(inverse));
-  };
-  const auto along = crossing(axis.x, y * axis.y, half_length);
-  const auto across = crossing(-axis.y, y * axis.x - sag / 2, reach + std::abs(sag) / 2);
-  const cv::Range span = pixels_between(middle.x + std::max(along.first, across.first),
-                                        middle.x + std::min(along.second, across.second), column_count);
-  const int width = std::min((span.size() + vector_width - 1) / vector_width * vector_width, column_count);
-  const int start = std::min(span.start, column_count - width);
-  return {start, start + width};
+ArcSpans::ArcSpans(const Arc& arc, float reach, cv::Size size)
+    : along_(arc.middle, arc.axis, arc.half_length),
+      across_(arc.middle + perpendicular(arc.axis) * (arc.sag / 2), perpendicular(arc.axis),
+              reach + std::abs(arc.sag) / 2),
+      columns_(size.width) {
+  const float centre = arc.middle.y + arc.axis.x * arc.sag / 2;
+  const float extent =
+      std::abs(arc.axis.y) * arc.half_length + std::abs(arc.axis.x) * (reach + std::abs(arc.sag) / 2);
+  rows_ = {cvCeil(std::clamp<float>(centre - extent, 0, size.height)),
+           cvCeil(std::clamp<float>(centre + extent, 0, size.height))};
 }
 
 }  // namespace stimforge::art

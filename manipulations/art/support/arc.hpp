@@ -39,11 +39,41 @@ struct Arc {
     const float along = ((x - middle.x) * axis.x + (y - middle.y) * axis.y) * (1 / half_length);
     return {along, (y - middle.y) * axis.x - (x - middle.x) * axis.y - sag * along * along};
   }
+};
 
-  /// The rows, and the columns in one of them, that may lie between the ends and within `reach` across.
-  /// Columns come in whole vectors, so some lie outside and must come out unchanged.
-  [[nodiscard]] cv::Range rows(float reach, int row_count) const;
-  [[nodiscard]] cv::Range columns(int row, float reach, int column_count) const;
+/// The pixels of an image that may lie between an arc's ends and within `reach` across it, row by row.
+class ArcSpans {
+ public:
+  ArcSpans(const Arc& arc, float reach, cv::Size size);
+
+  [[nodiscard]] cv::Range rows() const { return rows_; }
+  /// They come in whole vectors, so some lie outside and must come out unchanged.
+  [[nodiscard, gnu::always_inline]] cv::Range columns(int row) const {
+    constexpr int vector_width = 8;
+    const float along = along_.centre + along_.shift * row;
+    const float across = across_.centre + across_.shift * row;
+    const float low = std::max(along - along_.half_width, across - across_.half_width);
+    const float high = std::min(along + along_.half_width, across + across_.half_width);
+    const auto start = static_cast<int>(std::min<float>(std::max(low + 1, 0.0F), columns_));
+    const auto end = static_cast<int>(std::min<float>(std::max<float>(high + 1, start), columns_));
+    const int width = std::min((end - start + vector_width - 1) / vector_width * vector_width, columns_);
+    return {std::min(start, columns_ - width), std::min(start + width, columns_)};
+  }
+
+ private:
+  /// Where the rows cross a straight band: around `centre` in row 0, and `shift` further in each next one.
+  struct Band {
+    float centre;
+    float shift;
+    float half_width;
+
+    Band(cv::Point2f middle, cv::Point2f normal, float reach);
+  };
+
+  Band along_;
+  Band across_;
+  cv::Range rows_;
+  int columns_;
 };
 
 /// The arc that follows `flow` from `start`, up to `reach` each way, for as long as `may_pass(point)`.

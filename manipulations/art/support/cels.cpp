@@ -33,7 +33,7 @@ struct Election {
       : best(size, 0.0F), second(size, 0.0F), winner(size, 0), runner_up(size, 0) {}
 
   void count(const cv::Mat1f& votes, int label) {
-    rank_votes(votes[0], label, static_cast<int>(votes.total()), best[0], second[0], winner[0], runner_up[0]);
+    rank_votes(votes[0], label, pixel_count(votes), best[0], second[0], winner[0], runner_up[0]);
   }
 };
 
@@ -48,7 +48,9 @@ cv::Mat1b with_broad_shading(const Palette& palette, const cv::Mat1b& labels) {
   for (int label = 0; label < std::ssize(palette.colors); ++label) {
     cv::Mat1f likeness(1, 256, 0.0F);
     for (int own = 0; own < std::ssize(palette.colors); ++own) {
-      likeness(own) = ramp(cv::norm(palette.positions[own] - palette.positions[label]), 64, 32);
+      // A step in lightness draws a stripe or a wheel; one in hue alone is more often mottling.
+      const cv::Vec3f step = palette.positions[own] - palette.positions[label];
+      likeness(own) = ramp(cv::norm(step.mul({2, 0.75F, 0.75F})), 62, 30);
     }
     cv::Mat1f allowed;
     cv::LUT(labels, likeness, allowed);
@@ -107,7 +109,7 @@ cv::Mat3f paint_cels(const Palette& palette, const Sheet& sheet) {
   // Across a border the winner's lead changes by this much a pixel, so the lead gives the distance to it.
   const float slope = 2 * 255 / (2.5F * sigma * sheet.scale());
   cv::Mat3f canvas(sheet.canvas_size());
-  for (int i = 0; i < static_cast<int>(canvas.total()); ++i) {
+  for (int i = 0, end = pixel_count(canvas); i < end; ++i) {
     const float share = saturate(0.5F + (election.best[0][i] - election.second[0][i]) / slope);
     canvas[0][i] = palette.colors[election.winner[0][i]] * share +
                    palette.colors[election.runner_up[0][i]] * (1 - share);

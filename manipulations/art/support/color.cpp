@@ -51,7 +51,7 @@ Exposure exposure_for(const cv::Mat3f& colors, const cv::Mat1b& where, float mos
 
 cv::Mat3f brightened(const cv::Mat3f& colors, const Exposure& exposure, Saturation saturation) {
   cv::Mat3f result(colors.size());
-  brighten(colors.ptr<float>(), static_cast<int>(colors.total()), exposure, saturation, result.ptr<float>());
+  brighten(colors.ptr<float>(), pixel_count(colors), exposure, saturation, result.ptr<float>());
   return result;
 }
 
@@ -72,7 +72,7 @@ std::array<cv::Mat1f, 3> lab_planes(const cv::Mat3b& rgb) {
   const cv::Matx33f to_xyz(0.4339F, 0.3762F, 0.1899F, 0.2126F, 0.7152F, 0.0722F, 0.0177F, 0.1095F, 0.8728F);
 
   std::array planes = {cv::Mat1f(rgb.size()), cv::Mat1f(rgb.size()), cv::Mat1f(rgb.size())};
-  for (int i = 0; i < static_cast<int>(rgb.total()); ++i) {
+  for (int i = 0, end = pixel_count(rgb); i < end; ++i) {
     const cv::Vec3b color = rgb[0][i];
     const cv::Vec3f xyz = to_xyz * cv::Vec3f(linear[0][color[0]], linear[0][color[1]], linear[0][color[2]]);
     const float y = curve[cvRound(xyz[1])];

@@ -29,7 +29,7 @@ void set_back(Subject& setting, const Subject& object, float emphasis) {
   // One direction all round, or it would look like a stain. Near black there is no room to go darker.
   const float sign = cv::mean(lead, beside)[0] + 0.4 * (cv::mean(own, beside)[0] - 110) > 0 ? 1 : -1;
   cv::Mat1f push(lead.size());
-  for (int i = 0; i < static_cast<int>(push.total()); ++i) {
+  for (int i = 0, end = pixel_count(push); i < end; ++i) {
     const float contrast = sign * lead(i);
     const float need = std::min(ramp(contrast, wanted_contrast, 0), ramp(contrast, -wanted_contrast, -20));
     push(i) = -sign * emphasis * 0.9F * wanted_contrast * need * ramp(distance(i), 130, 10);
@@ -38,7 +38,7 @@ void set_back(Subject& setting, const Subject& object, float emphasis) {
 
   const float calm = std::min(0.3F * emphasis, 1.0F);
   cv::addWeighted(setting.colors, 1 - calm, blurred(setting.colors, 20), calm, 0, setting.colors);
-  for (int i = 0; i < static_cast<int>(push.total()); ++i) {
+  for (int i = 0, end = pixel_count(push); i < end; ++i) {
     cv::Vec3f& color = setting.colors[0][i];
     // Partly a gain, which keeps the colour, and partly an offset, which moves black too.
     const float gain = 1 + push[0][i] / ((color[0] + color[1] + color[2]) / 3 + 40);

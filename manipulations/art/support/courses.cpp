@@ -6,6 +6,7 @@
 #include "stimforge/manipulations/art/support/distance.hpp"
 #include "stimforge/manipulations/art/support/linework.hpp"
 #include "stimforge/manipulations/art/support/ridges.hpp"
+#include "stimforge/manipulations/art/support/spots.hpp"
 
 namespace stimforge::art {
 namespace {
@@ -16,9 +17,10 @@ cv::Mat1b open_ground(const Composition::Part& part, float size) {
   const cv::Mat1f tone =
       part.is_object ? exposed_tone(subject) : cv::Mat1f(with_channels(subject.colors, 1) / 255);
   const double sigma = part.is_object ? 1 : 2.9;
-  const cv::Mat2f tensor = edge_tensor(blurred(tone, sigma));
+  const cv::Mat1f smooth_tone = blurred(tone, sigma);
+  const cv::Mat2f tensor = edge_tensor(smooth_tone);
   cv::Mat1f contrast(tone.size());
-  for (int i = 0; i < static_cast<int>(tone.total()); ++i) {
+  for (int i = 0, end = pixel_count(tone); i < end; ++i) {
     // The height of the step that would give this gradient.
     const float step = 2.5F * sigma * std::sqrt(length_of(tensor[0][i]));
     contrast[0][i] = subject.depth[0][i] > 0.45F * size ? step : 0;
@@ -31,12 +33,18 @@ cv::Mat1b open_ground(const Composition::Part& part, float size) {
     cv::polylines(open, std::vector<cv::Point>(edge.points.begin(), edge.points.end()), false, 0, 1,
                   cv::LINE_4);
   }
+  if (!part.is_object) return open;
+  // An eye gets a tessera of its own.
+  for (const PenLine& spot : dark_spots(subject, smooth_tone, 0.16F)) {
+    cv::circle(open, pixel_at(spot.points[1]), std::max(cvRound(spot.widths[1] / 2) + 1, 3), 0, 1,
+               cv::LINE_4);
+  }
   return open;
 }
 
 /// With no edge at all, the courses run level.
 cv::Mat1f distance_to_edges(const cv::Mat1b& open) {
-  if (cv::countNonZero(open) < static_cast<int>(open.total())) return distance_to_zero(open);
+  if (cv::countNonZero(open) < pixel_count(open)) return distance_to_zero(open);
   cv::Mat1f distance(open.size());
   for (int y = 0; y < open.rows; ++y) distance.row(y) = y + 0.5;
   return distance;

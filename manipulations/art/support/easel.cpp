@@ -36,9 +36,9 @@ STIMFORGE_VECTORISED void lay_paint(const BrushStroke stroke, float scale, const
   const float red = stroke.color[0], green = stroke.color[1], blue = stroke.color[2];
   const float red_streak = stroke.streak[0], green_streak = stroke.streak[1], blue_streak = stroke.streak[2];
 
-  const cv::Range rows = arc.rows(reach, planes.size.height);
-  for (int y = rows.start; y < rows.end; ++y) {
-    const cv::Range columns = arc.columns(y, reach, planes.size.width);
+  const ArcSpans spans(arc, reach, planes.size);
+  for (int y = spans.rows().start; y < spans.rows().end; ++y) {
+    const cv::Range columns = spans.columns(y);
     const int row = y * planes.size.width;
 #pragma omp simd
     for (int x = columns.start; x < columns.end; ++x) {
@@ -94,7 +94,7 @@ cv::Mat3f Easel::lit(float relief) const {
   cv::filter2D(blurred(height_, 0.5 * sheet_.scale()), slope, CV_32F, rise_from_light * (sheet_.scale() / 6),
                {-1, -1}, 0, cv::BORDER_REPLICATE);
   cv::Mat3f result(height_.size());
-  for (int i = 0; i < static_cast<int>(result.total()); ++i) {
+  for (int i = 0, end = pixel_count(result); i < end; ++i) {
     const float light = relief * slope[0][i];
     // Part scales the colour, as shading does; part is gloss, which shows on black too.
     for (int c = 0; c < 3; ++c)

@@ -25,6 +25,7 @@ inline cv::Point2f unit(cv::Point2f vector) {
 }
 inline cv::Point2f perpendicular(cv::Point2f vector) { return {-vector.y, vector.x}; }
 
+inline int pixel_count(const cv::Mat& image) { return image.rows * image.cols; }
 inline cv::Point pixel_at(cv::Point2f point) { return {cvRound(point.x), cvRound(point.y)}; }
 inline bool holds(const cv::Mat& image, cv::Point2f point) {
   return cv::Rect(0, 0, image.cols, image.rows).contains(pixel_at(point));
@@ -52,7 +53,7 @@ template <typename Value>
 }
 
 template <typename Value>
-Value sample(const cv::Mat_<Value>& image, cv::Point2f point) {
+inline Value sample(const cv::Mat_<Value>& image, cv::Point2f point) {
   return interpolate(image[0], image.cols, image.rows, point.x, point.y);
 }
 

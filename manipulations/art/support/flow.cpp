@@ -52,12 +52,12 @@ cv::Mat2f edge_tensor(const cv::Mat1f& image) {
   cv::Scharr(image, dx, CV_32F, 1, 0, 1.0 / 32, 0, cv::BORDER_REPLICATE);
   cv::Scharr(image, dy, CV_32F, 0, 1, 1.0 / 32, 0, cv::BORDER_REPLICATE);
   cv::Mat2f tensor(image.size());
-  double_angles(dx[0], dy[0], static_cast<int>(image.total()), tensor.ptr<float>());
+  double_angles(dx[0], dy[0], pixel_count(image), tensor.ptr<float>());
   return tensor;
 }
 
 Flow::Flow(const cv::Mat2f& tensor) : x_(tensor.size()), y_(tensor.size()) {
-  halve_angles(tensor.ptr<float>(), static_cast<int>(tensor.total()), x_[0], y_[0]);
+  halve_angles(tensor.ptr<float>(), pixel_count(tensor), x_[0], y_[0]);
 }
 
 cv::Mat1f Flow::beside(const cv::Mat1f& image, float distance) const {

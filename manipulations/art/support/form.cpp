@@ -6,7 +6,7 @@ cv::Mat2f form_tensor(const Subject& subject, const cv::Mat2f& edges, double sig
   static_assert(FormFlow::coarseness == 4);
   const cv::Mat1f depth = halved(halved(subject.depth)) / FormFlow::coarseness;
   cv::Mat2f form = edge_tensor(depth);
-  for (int i = 0; i < static_cast<int>(form.total()); ++i) form[0][i] *= ramp(depth[0][i], 12, 2);
+  for (int i = 0, end = pixel_count(form); i < end; ++i) form[0][i] *= ramp(depth[0][i], 12, 2);
   cv::Mat coarse_edges = edges;
   while (coarse_edges.size() != form.size()) coarse_edges = halved(coarse_edges);
   cv::scaleAdd(coarse_edges, 1200, form, form);

@@ -25,9 +25,9 @@ constexpr float stroke_reach = 28;
 
 STIMFORGE_VECTORISED void draw_stroke(const Arc arc, float width, float pressure, cv::Mat1f& strokes) {
   const float reach = width / 2 + 0.5F;
-  const cv::Range rows = arc.rows(reach, strokes.rows);
-  for (int y = rows.start; y < rows.end; ++y) {
-    const cv::Range columns = arc.columns(y, reach, strokes.cols);
+  const ArcSpans spans(arc, reach, strokes.size());
+  for (int y = spans.rows().start; y < spans.rows().end; ++y) {
+    const cv::Range columns = spans.columns(y);
     float* row = strokes[y];
     for (int x = columns.start; x < columns.end; ++x) {
       const auto [along, across] = arc.place_of(x, y);
@@ -38,39 +38,41 @@ STIMFORGE_VECTORISED void draw_stroke(const Arc arc, float width, float pressure
   }
 }
 
-/// Evenly spaced strokes, each ending where it nears another (after Jobard and Lefer 1997).
-cv::Mat1f draw_layer(const Layer& layer, const FormFlow& flow, const cv::Mat1b& wanted, const Sheet& sheet,
-                     Random random) {
-  cv::Mat1f strokes(sheet.canvas_size(), 0.0F);
-  // 0 where a stroke may start, 1 where one may only pass, 2 where neither.
-  cv::Mat1b crowding(wanted.size(), 0);
-  const auto crowd = [&](cv::Point2f point, uchar level) {
-    if (holds(crowding, point)) crowding(pixel_at(point)) = std::max(crowding(pixel_at(point)), level);
+/// Lowers `clearance` beside a stroke to the distance from it.
+STIMFORGE_VECTORISED void crowd(const Arc arc, float reach, cv::Mat1f& clearance) {
+  const ArcSpans spans(arc, reach, clearance.size());
+  for (int y = spans.rows().start; y < spans.rows().end; ++y) {
+    const cv::Range columns = spans.columns(y);
+    float* row = clearance[y];
+    for (int x = columns.start; x < columns.end; ++x) {
+      const auto [along, across] = arc.place_of(x, y);
+      row[x] = std::min(row[x], std::abs(along) <= 1 ? std::abs(across) : reach);
+    }
+  }
+}
+
+/// Evenly spaced strokes, each ending where it nears another (after Jobard and Lefer 1997). They go where
+/// `clearance` is `layer.spacing`, and stop where it is 0.
+void draw_layer(const Layer& layer, const FormFlow& flow, const Sheet& sheet, Random random,
+                cv::Mat1f& clearance, cv::Mat1f& strokes) {
+  const auto has_room = [&](cv::Point2f point) {
+    return holds(clearance, point) && clearance(pixel_at(point)) > 0.5F * layer.spacing;
   };
-  for (int y = 0; y < wanted.rows; y += 2) {
-    for (int x = 0; x < wanted.cols; ++x) {
-      if (wanted(y, x) == 0 || crowding(y, x) != 0) continue;
-      Arc arc =
-          follow(flow, cv::Point2f(x, y), stroke_reach * random.uniform(0.6, 1.4), 8, [&](cv::Point2f point) {
-            return holds(wanted, point) && nearest(wanted, point) != 0 && nearest(crowding, point) < 2;
-          });
+  for (int y = 0; y < clearance.rows; y += 2) {
+    const float* row = clearance[y];
+    for (int x = 0; x < clearance.cols; ++x) {
+      if (row[x] < layer.spacing - 0.8F) continue;
+      Arc arc = follow(flow, cv::Point2f(x, y), stroke_reach * random.uniform(0.6, 1.4), 7, has_room);
+      // Where one start failed, the next pixel would too.
+      x += 2;
       if (arc.half_length < 3) continue;
-      const cv::Point2f side = perpendicular(arc.axis);
-      const int steps = cvCeil(arc.half_length * 1.2F);
-      const int spread = cvRound(layer.spacing * 1.2F) - 1;
-      for (int step = -steps; step <= steps; ++step) {
-        const cv::Point2f point = arc.point(static_cast<float>(step) / steps);
-        for (int across = -spread; across <= spread; ++across) {
-          crowd(point + side * (across / 1.2F), 2 * std::abs(across) <= spread ? 2 : 1);
-        }
-      }
+      crowd(arc, layer.spacing, clearance);
       arc.half_length += 5;
-      arc.axis = unit(arc.axis + side * random.uniform(-0.04, 0.04));
+      arc.axis = unit(arc.axis + perpendicular(arc.axis) * random.uniform(-0.04, 0.04));
       const float width = random.uniform(1.2, 1.9);
       draw_stroke(arc.on_canvas(sheet), width * sheet.scale(), random.uniform(0.6, 1), strokes);
     }
   }
-  return strokes;
 }
 
 STIMFORGE_VECTORISED void press(const float* strokes, const float* darkness, int count, float from, float to,
@@ -89,6 +91,8 @@ cv::Mat1f hatch(const Subject& subject, const cv::Mat1f& darkness, const cv::Mat
   const cv::Mat1f fine_darkness = sheet.to_canvas(darkness * 255);
   // A light rubbing under the strokes holds what is finer than their spacing.
   cv::Mat1f graphite = fine_darkness.mul(fine_darkness, 0.42 / (255 * 255));
+  cv::Mat1f clearance;
+  cv::Mat1f strokes(sheet.canvas_size());
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Layer& layer = layers[i];
     const float cosine = std::cos(2 * layer.turn);
@@ -96,8 +100,10 @@ cv::Mat1f hatch(const Subject& subject, const cv::Mat1f& darkness, const cv::Mat
     cv::Mat2f turned;
     cv::transform(form, turned, cv::Matx22f(cosine, -sine, sine, cosine));
     const cv::Mat1b wanted = subject.shape & (broad_darkness > 0.7 * layer.from);
-    const cv::Mat1f strokes = draw_layer(layer, FormFlow(turned), wanted, sheet, random.stream(i));
-    press(strokes[0], fine_darkness[0], static_cast<int>(strokes.total()), layer.from, layer.to, graphite[0]);
+    wanted.convertTo(clearance, CV_32F, layer.spacing / 255);
+    strokes = 0;
+    draw_layer(layer, FormFlow(turned), sheet, random.stream(i), clearance, strokes);
+    press(strokes[0], fine_darkness[0], pixel_count(strokes), layer.from, layer.to, graphite[0]);
   }
   return graphite;
 }

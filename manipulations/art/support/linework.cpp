@@ -65,7 +65,7 @@ std::vector<PenLine> inner_lines(const Subject& subject, const cv::Mat1f& tone, 
 
   // Fur and foliage raise the bar, and smooth things lower it.
   const float busyness = quantile(cv::abs(relief), subject.shape, 0.6);
-  const float high = std::clamp(0.017F + 1.1F * busyness, 0.02F, 0.06F) / detail;
+  const float high = std::clamp(0.02F + 1.1F * busyness, 0.02F, 0.06F) / detail;
   const cv::Mat1f broad = blurred(tone, 3);
   std::vector<PenLine> lines = dark_spots(subject, centre, std::max(0.07F, 2.2F * high));
   for (Ridge& ridge : trace_ridges(relief, flow, 0.3F * high, high)) {
@@ -95,6 +95,9 @@ std::vector<PenLine> contour_lines(const Subject& subject, float width) {
       widths.push_back(width * (1 + 0.18F * inward.dot(towards_light)) * (0.55F + 0.45F * ramp(room, 2, 10)));
     }
     PenLine& line = lines.emplace_back(PenLine{loop, smoothed(widths, 5, Ends::closed)});
+    // Most of the line lies outside, so that it does not eat thin parts.
+    for (int i = 0; i < std::ssize(loop); ++i)
+      line.points[i] -= inward_at(loop, i) * (0.12F * line.widths[i]);
     line.points.push_back(line.points.front());
     line.widths.push_back(line.widths.front());
   }
@@ -116,7 +119,7 @@ cv::Mat1f dark_marks(const Subject& subject, const cv::Mat1f& tone, const Flow& 
     float depth = 0;
   };
   std::vector<Mark> marks(count);
-  for (int i = 0; i < static_cast<int>(labels.total()); ++i) {
+  for (int i = 0, end = pixel_count(labels); i < end; ++i) {
     Mark& mark = marks[labels(i)];
     mark = {mark.area + 1, mark.contrast + contrast(i), std::max(mark.depth, subject.depth(i))};
   }

@@ -26,7 +26,7 @@ class Tracer {
       take(point);
       ridge.heights.push_back(sample(relief_, point));
     }
-    ridge.points = smoothed(points, 2, Ends::open);
+    ridge.points = smoothed(points, 2.6F, Ends::open);
     return ridge;
   }
 

@@ -58,8 +58,10 @@ std::vector<PenLine> dark_spots(const Subject& subject, const cv::Mat1f& smooth_
   cv::Mat1f darkest_near;
   cv::erode(smooth_tone, darkest_near, cv::Mat::ones(5, 5, CV_8U));
   std::vector<Spot> spots;
-  for (int i = 0; i < static_cast<int>(smooth_tone.total()); ++i) {
-    if (smooth_tone[0][i] > darkest_near[0][i] || subject.depth[0][i] < 4) continue;
+  const float* tones = smooth_tone[0];
+  const float* darkest = darkest_near[0];
+  for (int i = 0; i < smooth_tone.rows * smooth_tone.cols; ++i) {
+    if (tones[i] > darkest[i] || subject.depth[0][i] < 4) continue;
     const cv::Point centre(i % smooth_tone.cols, i / smooth_tone.cols);
     Spot spot = spot_at(smooth_tone, centre, directions, least_contrast);
     if (spot.contrast >= least_contrast) spots.push_back(std::move(spot));
