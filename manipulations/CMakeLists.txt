@@ -1,4 +1,4 @@
-stimforge_module(manipulations PUBLIC stimforge::operator stimforge::render PRIVATE OpenCV::imgproc TBB::tbb)
+stimforge_module(manipulations PUBLIC stimforge::operator stimforge::render PRIVATE stimforge::spectral OpenCV::imgproc TBB::tbb)
 
 # FAMILY/NAME.cpp defines `Operator declare_NAME()`. Code that operators share lives in FAMILY/support/.
 file(GLOB operator_files CONFIGURE_DEPENDS */*.cpp)

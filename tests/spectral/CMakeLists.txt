@@ -1,1 +1,2 @@
-stimforge_tests(stimforge::spectral nlohmann_json::nlohmann_json TBB::tbb)
+find_package(PNG REQUIRED)
+stimforge_tests(stimforge::spectral nlohmann_json::nlohmann_json TBB::tbb PNG::PNG)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <limits>
+
+#include "stimforge/spectral/plane.hpp"
+
+namespace stimforge {
+
+/// Population moments. Without variance, skew and kurtosis are a Gaussian's.
+struct Moments {
+  double mean = 0;
+  double variance = 0;
+  double skew = 0;
+  double kurtosis = 3;
+};
+
+struct ValueRange {
+  float least = -std::numeric_limits<float>::infinity();
+  float most = std::numeric_limits<float>::infinity();
+};
+
+Moments measure_moments(const Plane& plane);
+
+/// Sets the mean and the variance.
+void rescale(Plane& plane, double mean, double variance);
+
+/// Moves the skew and then the kurtosis to the target's along their gradients, as far as they can go, keeping
+/// the mean and the variance.
+void impose_shape(Plane& plane, double skew, double kurtosis);
+
+/// The same, then sets the target's mean and variance, and clips.
+void impose_moments(Plane& plane, const Moments& target, ValueRange range = {});
+
+}  // namespace stimforge
