@@ -19,7 +19,11 @@ struct SketchOptions {
 cv::Mat1f darkness_of(const art::Subject& subject, const cv::Mat1f& tone) {
   const cv::Mat1f fine = art::blurred(tone, 0.7);
   const float lightness = art::quantile(with_channels(subject.colors, 1), subject.shape, 0.6);
-  const float strength = 0.68F + 0.24F * art::ramp(lightness, 190, 90);
+  // A few bright pixels stretch the rest of a plain object towards black, so its middle tone is held back.
+  const float darkest_middle = 0.2F + 0.42F * art::ramp(lightness, 200, 30);
+  const float middle = 1 - art::quantile(tone, subject.shape, 0.5);
+  const float strength =
+      std::min(0.68F + 0.24F * art::ramp(lightness, 190, 90), darkest_middle / std::max(middle, 0.1F));
   const float base = 0.04F + 0.08F * art::ramp(lightness, 130, 30);
   cv::Mat1f darkness;
   cv::addWeighted(fine, -1.5 * strength, art::blurred(tone, 6), 0.5 * strength, base + strength - 0.06,

@@ -83,6 +83,21 @@ TEST_CASE("a sliver of background inside the mask is cut off, not outlined twice
   CHECK(patches(gray_of(styled(scene, "line_drawing")) < 128) == 1);
 }
 
+TEST_CASE("a dark bulge, such as a wheel, is not mistaken for background") {
+  cv::Mat mask = cv::Mat::zeros(512, 512, CV_8UC1);
+  mask(cv::Rect(76, 180, 360, 150)) = 255;
+  cv::Mat image(mask.size(), CV_8UC3, cv::Scalar::all(15));
+  image.setTo(cv::Scalar(200, 40, 40), mask);
+  cv::circle(mask, {150, 330}, 13, 255, cv::FILLED);
+  CHECK(styled(make_scene(image, mask), "cartoon").box.br().y >= 340);
+}
+
+TEST_CASE("a highlight does not turn the rest of a sketch black") {
+  Scene scene = plain_disc(cv::Scalar::all(150));
+  scene.image.setTo(cv::Scalar::all(255), disc(512, 0.08));
+  CHECK(cv::mean(styled(scene, "sketch").image, disc(512, 0.3) & ~disc(512, 0.12))[0] > 150);
+}
+
 TEST_CASE("a line drawing finds a faint crease and an eye, on dark and pale objects") {
   for (const double level : {35, 235}) {
     Scene scene = plain_disc(cv::Scalar::all(level));

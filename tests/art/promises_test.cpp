@@ -106,6 +106,11 @@ TEST_CASE("painting and mosaic neither read nor change what is outside their reg
   }
 }
 
+TEST_CASE("a painted region keeps the photo's exposure") {
+  const Scene scene = plain_disc(cv::Scalar::all(70), cv::Scalar::all(70));
+  CHECK(std::abs(cv::mean(styled(scene, "painting region=context").image, scene.mask == 0)[0] - 70) < 2);
+}
+
 TEST_CASE("outside the new mask there is only paper") {
   const Scene scene = blob_scene({512, 512}, 3, 7);
   for (const std::string& style : paper_styles) {

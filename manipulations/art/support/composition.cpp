@@ -61,6 +61,8 @@ Composition::Composition(const Scene& scene, const RegionMasks& region, double z
     parts_[0].subject.reshape(~parts_[1].subject.shape);
   }
 
+  // A region keeps the photo's exposure, or it would stand out from the rest for a second reason.
+  if (region.region != Region::image) return;
   // One exposure for both parts keeps the contrast between them.
   cv::Mat3f whole = parts_.front().subject.colors.clone();
   parts_.back().subject.colors.copyTo(whole, parts_.back().subject.shape);

@@ -22,17 +22,18 @@ struct Planes {
 };
 
 /// The stroke is in canvas pixels here, with `scale` of them to a working pixel.
-STIMFORGE_VECTORISED void lay_paint(const BrushStroke stroke, float scale, const float* bristles,
+STIMFORGE_VECTORISED void lay_paint(const BrushStroke& stroke, float scale, const float* bristles,
                                     const Planes planes) {
   const Arc arc = stroke.arc;
-  const float reach = stroke.radius + 0.5F;
-  const float bristle_width = 1.3F * scale + 0.07F * stroke.radius;
+  const float radius = stroke.radius;
+  const float reach = radius + 0.5F;
+  const float bristle_width = 1.3F * scale + 0.07F * radius;
   const float pitch = std::min(samples_per_bristle / bristle_width, widest_stretch / reach);
   const float first = widest_stretch + stroke.bristles[0] * (bristle_samples - 2 * widest_stretch - 1);
   const float last = widest_stretch + stroke.bristles[1] * (bristle_samples - 2 * widest_stretch - 1);
-  const float thickness = std::min(0.45F + 0.1F * stroke.radius / scale, 1.2F);
+  const float thickness = std::min(0.45F + 0.1F * radius / scale, 1.2F);
   const float cover = stroke.is_object ? 1 : 0;
-  const float per_radius = 1 / stroke.radius;
+  const float per_radius = 1 / radius;
   const float red = stroke.color[0], green = stroke.color[1], blue = stroke.color[2];
   const float red_streak = stroke.streak[0], green_streak = stroke.streak[1], blue_streak = stroke.streak[2];
 
@@ -50,11 +51,11 @@ STIMFORGE_VECTORISED void lay_paint(const BrushStroke stroke, float scale, const
                             bristles[static_cast<int>(last + offset)] * progress;
       const float side = across * per_radius;
       // The brush lands round, narrows as it goes, and lifts bristle by bristle.
-      const float in_side = stroke.radius * (1 - 0.35F * progress * progress * progress) - std::abs(across);
+      const float in_side = radius * (1 - 0.35F * progress * progress * progress) - std::abs(across);
       const float in_head =
-          (1 + along) * arc.half_length - stroke.radius * (0.7F * side * side + 0.15F - 0.06F * bristle);
+          (1 + along) * arc.half_length - radius * (0.7F * side * side + 0.15F - 0.06F * bristle);
       const float in_tail =
-          (1 - along) * arc.half_length - stroke.radius * (0.5F * side * side + 0.5F - 0.35F * bristle);
+          (1 - along) * arc.half_length - radius * (0.5F * side * side + 0.5F - 0.35F * bristle);
       const float share =
           saturate(in_side + 0.5F) * saturate(in_head) * saturate(in_tail * 1.6F * per_radius) * 0.95F;
       const int i = row + x;

@@ -9,7 +9,7 @@ namespace stimforge::art {
 namespace {
 
 /// The outline may move in by up to one less than this, in working pixels.
-constexpr int depths = 11;
+constexpr int depths = 14;
 using ByDepth = std::array<float, depths>;
 
 /// How much more common each colour is in the shape's rim than in its core.
@@ -17,7 +17,7 @@ class RimColors {
  public:
   RimColors(const cv::Mat1b& shape, const cv::Mat3f& colors) {
     const cv::Mat1f depth = distance_to_zero(shape);
-    const float core_depth = std::clamp(quantile(depth, shape, 0.5), 3.0F, float{depths});
+    const float core_depth = std::clamp(quantile(depth, shape, 0.5), 3.0F, 13.0F);
     for (int y = 0; y < shape.rows; ++y) {
       for (int x = y % 2; x < shape.cols; x += 2) {
         if (depth(y, x) >= core_depth) {
@@ -58,12 +58,13 @@ class RimColors {
   Histogram rim_;
 };
 
-/// The merit of moving one point of the outline to each depth.
-ByDepth merits_at(cv::Point2f point, cv::Point2f inward, const cv::Mat1b& shape, const cv::Mat3f& colors,
-                  const RimColors& rim) {
+/// The merit of moving one point of the outline to each depth, up to `room`.
+ByDepth merits_at(cv::Point2f point, cv::Point2f inward, float room, const cv::Mat1b& shape,
+                  const cv::Mat3f& colors, const RimColors& rim) {
   // A thin part gives up at most a fifth of its thickness on each side.
   int thickness = 2;
   while (thickness < 5 * depths && nearest(shape, point + inward * thickness) != 0) ++thickness;
+  const float deepest = std::min(thickness / 5.0F, room);
   std::array<cv::Vec3f, depths + 1> profile;
   for (int depth = 0; depth <= depths; ++depth) profile[depth] = sample(colors, point + inward * depth);
 
@@ -73,10 +74,21 @@ ByDepth merits_at(cv::Point2f point, cv::Point2f inward, const cv::Mat1b& shape,
   for (int depth = 1; depth < depths; ++depth) {
     trimmed += 0.4F * (rim.foreignness(profile[depth - 1]) - 0.5F);
     const auto step = static_cast<float>(cv::norm(profile[depth + 1] - profile[depth - 1]));
-    merits[depth] =
-        5 * depth > thickness ? -10 : std::min(trimmed, 0.3F) + step / (step + 50) - 0.02F * depth;
+    // Rare colours count only as far as an edge bears them out: tyres and hair are rare too.
+    const float edge = step / (step + 50);
+    const float evidence = edge + std::min(trimmed, 0.4F * edge + 0.1F) - 0.022F * depth;
+    merits[depth] = depth > deepest ? -10 : evidence;
   }
   return merits;
+}
+
+/// Where the outline bulges, as round an ear or a wheel, it moves little, so that the bulge stays.
+float room_at(const Curve& loop, int index) {
+  constexpr int reach = 10;
+  const auto point = [&](int i) { return loop[within(i, static_cast<int>(loop.size()), Ends::closed)]; };
+  const float bulge =
+      ((point(index - reach) + point(index + reach)) / 2 - loop[index]).dot(inward_at(loop, index));
+  return depths - (depths - 2.5F) * ramp(bulge, 6, 12);
 }
 
 /// The depths of most merit that change gently along the loop (Viterbi).
@@ -116,8 +128,9 @@ Outline without_fringe(Outline outline, const cv::Mat1b& shape, const cv::Mat3f&
   for (Curve& loop : outline) {
     const Curve gentle = smoothed(loop, 2, Ends::closed);
     std::vector<ByDepth> merits;
+    merits.reserve(loop.size());
     for (int i = 0; i < std::ssize(loop); ++i) {
-      merits.push_back(merits_at(loop[i], inward_at(gentle, i), shape, colors, rim));
+      merits.push_back(merits_at(loop[i], inward_at(gentle, i), room_at(gentle, i), shape, colors, rim));
     }
     const std::vector<float> path = smoothed(best_depths(merits), 2, Ends::closed);
     for (int i = 0; i < std::ssize(loop); ++i) loop[i] += inward_at(gentle, i) * path[i];
