@@ -4,9 +4,9 @@
 
 namespace stimforge {
 
-/// A float image in which the context, and a rim `inset` pixels deep where a loose mask lets it in, are
-/// replaced by the object's nearest colours. Parts thinner than the rim keep their middle. The mask may not
-/// be all 0.
-cv::Mat without_context(const cv::Mat& image, const cv::Mat& mask, double inset);
+/// A float image in which the context is replaced by the object's nearest colours. So is what a loose mask
+/// lets in: the outer third of a rim `rim` pixels deep, and whatever else in the rim looks like the context
+/// beside it. Thin parts keep their middle. The mask must be 0 along its border, and not all 0.
+cv::Mat without_context(const cv::Mat& image, const cv::Mat& mask, double rim);
 
 }  // namespace stimforge

@@ -1,6 +1,7 @@
 #include "stimforge/render/finish.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <opencv2/imgproc.hpp>
@@ -11,6 +12,13 @@ namespace stimforge {
 namespace {
 
 constexpr int noise_side = 256;
+
+/// Continuous, and within 0.09: a float's bits are its logarithm, in straight pieces.
+float rough_log2(float value) {
+  return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127;
+}
+
+float zigzag(float value) { return std::abs(value - static_cast<float>(cvRound(value))); }
 
 /// From -1 to 1, unrelated between neighbouring pieces.
 float piece_tone(int column, int row) {
@@ -44,19 +52,6 @@ Finish tiled(const cv::Vec3f& color, float grain, cv::Vec2f piece, float stagger
 }
 
 }  // namespace
-
-float Footprint::within(float low, float high) const {
-  return std::max(std::min(middle + width / 2, high) - std::max(middle - width / 2, low), 0.0F) / width;
-}
-
-float Footprint::within_stripes(float spacing, float breadth) const {
-  const auto striped_up_to = [&](float place) {
-    const auto whole = static_cast<float>(cvFloor(place / spacing));
-    return whole * breadth + std::min(place - whole * spacing, breadth);
-  };
-  const float start = middle + (breadth - width) / 2;
-  return std::clamp((striped_up_to(start + width) - striped_up_to(start)) / width, 0.0F, 1.0F);
-}
 
 Texture noise_texture(Random& random) {
   cv::Mat noise(4, 4, CV_32FC3, cv::Scalar::all(0));
@@ -92,8 +87,10 @@ cv::Vec3f Finish::color_at(Footprint along, Footprint across, const Texture& noi
                     (1 - across.within_stripes(piece[1], joint_width));
   }
   const float texels = noise_side * noise_side * along.width * across.width / (grain_size[0] * grain_size[1]);
+  const cv::Vec2f place(along.middle / grain_size[0], across.middle / grain_size[1] + grain_shift);
+  // Sheared to and fro, so that the noise's repeats do not line up towards the horizon.
   const cv::Vec3f speckle = noise.sample(
-      {along.middle / grain_size[0], across.middle / grain_size[1] + grain_shift}, std::log2(texels) / 2);
+      place + cv::Vec2f(zigzag(place[1] * 0.173F), zigzag(place[0] * 0.237F)) * 1.5F, rough_log2(texels) / 2);
   const cv::Vec3f mottle = cv::Vec3f::all(speckle[0] - 0.5F) + cv::Vec3f(0.3F, 0, 0) * (speckle[1] - 0.5F);
   return mix(color.mul(cv::Vec3f::all(tone) + mottle * grain), joint_color, joint);
 }
@@ -125,7 +122,7 @@ Finish draw_floor(Random& random) {
       return chessboard;
     }
     default:
-      return {.color = draw_color(random, {0, 360}, {0.1, 0.3}, {0.52, 0.68}),
+      return {.color = draw_color(random, {0, 360}, {0.08, 0.22}, {0.55, 0.7}),
               .grain = 0.8F,
               .grain_size = {1, 1}};
   }
@@ -142,9 +139,9 @@ Finish draw_wall(Random& random) {
       return bricks;
     }
     case 1:
-      return tiled(draw_color(random, {20, 220}, {0.05, 0.25}, {0.75, 0.88}), 0.3F, {0.35F, 20}, 0, 0.6F);
+      return tiled(draw_color(random, {20, 220}, {0.05, 0.2}, {0.72, 0.84}), 0.3F, {0.35F, 20}, 0, 0.6F);
     default:
-      return {.color = draw_color(random, {0, 360}, {0.05, 0.25}, {0.78, 0.92}), .grain = 0.15F};
+      return {.color = draw_color(random, {0, 360}, {0.04, 0.17}, {0.74, 0.86}), .grain = 0.15F};
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "stimforge/core/random.hpp"
 #include "stimforge/render/texture.hpp"
 
@@ -11,9 +13,19 @@ struct Footprint {
   float width;
 
   /// The share that lies between `low` and `high`.
-  [[nodiscard]] float within(float low, float high) const;
+  [[nodiscard]] float within(float low, float high) const {
+    return std::max(std::min(middle + width / 2, high) - std::max(middle - width / 2, low), 0.0F) / width;
+  }
+
   /// The share that lies in stripes of `breadth`, centred on each multiple of `spacing`.
-  [[nodiscard]] float within_stripes(float spacing, float breadth) const;
+  [[nodiscard]] float within_stripes(float spacing, float breadth) const {
+    const float start = middle + (breadth - width) / 2;
+    const float first = start - static_cast<float>(cvFloor(start / spacing)) * spacing;
+    if (first >= breadth && first + width <= spacing) return 0;
+    const auto whole = static_cast<float>(cvFloor((first + width) / spacing));
+    return (whole * breadth + std::min(first + width - whole * spacing, breadth) - std::min(first, breadth)) /
+           width;
+  }
 };
 
 /// Smooth noise without edges, from 0 to 1, in three independent channels.

@@ -12,6 +12,9 @@ constexpr int columns = 64;
 /// A foot is the lowest point within this many columns, and in this lowest share of the object's height.
 constexpr int foot_reach = 2;
 constexpr float foot_zone = 0.25F;
+/// So is any part that is this near the floor and this level.
+constexpr float sole_zone = 0.06F;
+constexpr float sole_slope = 0.2F;
 /// No part moves further from the camera than this many times its distance.
 constexpr float longest_slide = 1.4F;
 constexpr float nowhere = std::numeric_limits<float>::infinity();
@@ -56,7 +59,11 @@ Mesh with_feet_down(Mesh mesh, const Camera& camera) {
   for (int column = 0; column < columns; ++column) {
     const auto nearby = std::span(lowest).subspan(column, 2 * foot_reach + 1);
     const float height = nearby[foot_reach];
-    if (height > std::ranges::min(nearby) || height > floor + foot_zone * bounds.sides()[1]) continue;
+    const float share_of_height = (height - floor) / bounds.sides()[1];
+    const float rise = height - std::ranges::min(nearby);
+    const bool is_sole =
+        share_of_height < sole_zone && rise < sole_slope * foot_reach * bounds.sides()[0] / columns;
+    if (!is_sole && (rise > 0 || share_of_height > foot_zone)) continue;
     mean_slide +=
         feet.emplace_back(Foot{static_cast<float>(column), std::min(slide_to_floor(height), longest_slide)})
             .slide;

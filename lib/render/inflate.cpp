@@ -13,8 +13,11 @@
 namespace stimforge {
 namespace {
 
-constexpr int fewest_cells = 32;
-constexpr int most_cells = 180;
+/// The grid along the object's longer side. Small objects get a cell for each pixel, within these limits.
+constexpr double fewest_cells = 32;
+constexpr double most_cells = 320;
+constexpr double usual_cells = 144;
+constexpr double pixels_per_cell = 4;
 /// Empty nodes around the object.
 constexpr int margin = 2;
 const std::array<cv::Point, 4> sides = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
@@ -166,14 +169,15 @@ Mesh inflate(const cv::Mat& image, const cv::Mat& mask, const Inflation& inflati
   const cv::Rect box = cv::boundingRect(mask);
   if (box.empty()) fail("the mask is empty");
   const int longer_side = std::max(box.width, box.height);
-  const double cell = static_cast<double>(longer_side) / std::clamp(longer_side, fewest_cells, most_cells);
+  const double cell =
+      longer_side / std::clamp(longer_side / pixels_per_cell,
+                               std::clamp<double>(longer_side, fewest_cells, usual_cells), most_cells);
   Mesh mesh = Mesher(Field(mask(box), cell), inflation.plumpness).build();
 
   const int border = texture_margin(longer_side);
   const auto framed = [&](const cv::Mat& whole) {
     cv::Mat part;
-    cv::copyMakeBorder(whole(box), part, border, border, border, border,
-                       cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+    cv::copyMakeBorder(whole(box), part, border, border, border, border, cv::BORDER_CONSTANT);
     return part;
   };
   const cv::Size size =

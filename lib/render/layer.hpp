@@ -18,6 +18,8 @@ struct Lighting {
   float bounce = 1;
   /// The strength of the sun's highlights.
   float gloss = 0;
+  /// Light above this is squeezed in under white, as film does. At 1 it is clipped.
+  float knee = 1;
 
   [[nodiscard]] cv::Vec3f sunlight(const cv::Vec3f& normal) const {
     return sun * std::max(normal.dot(to_sun), 0.0F);
@@ -42,14 +44,17 @@ struct Patch {
 /// Part of a picture, before shadows.
 class Layer {
  public:
-  explicit Layer(cv::Size size) : patches_(cv::Mat::zeros(size, CV_32FC(sizeof(Patch) / sizeof(float)))) {}
+  Layer(cv::Size size, float knee)
+      : patches_(cv::Mat::zeros(size, CV_32FC(sizeof(Patch) / sizeof(float)))), knee_(knee) {}
 
   [[nodiscard]] cv::Size size() const { return patches_.size(); }
+  [[nodiscard]] float knee() const { return knee_; }
   [[nodiscard]] Patch* row(int y) { return patches_.ptr<Patch>(y); }
   [[nodiscard]] const Patch* row(int y) const { return patches_.ptr<Patch>(y); }
 
  private:
   cv::Mat patches_;
+  float knee_;
 };
 
 /// The share of the sun, then of the sky, that is hidden from each pixel.

@@ -2,21 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "stimforge/core/error.hpp"
 
 namespace stimforge {
 
 Bounds bounds_of(const Mesh& mesh) {
-  constexpr float far = std::numeric_limits<float>::infinity();
-  Bounds bounds{cv::Vec3f::all(far), cv::Vec3f::all(-far)};
-  for (const Vertex& vertex : mesh.vertices) {
-    for (int axis = 0; axis < 3; ++axis) {
-      bounds.low[axis] = std::min(bounds.low[axis], vertex.position[axis]);
-      bounds.high[axis] = std::max(bounds.high[axis], vertex.position[axis]);
-    }
-  }
+  Bounds bounds;
+  for (const Vertex& vertex : mesh.vertices) bounds.include(vertex.position);
   return bounds;
 }
 

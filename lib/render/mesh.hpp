@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -44,10 +46,17 @@ struct Mesh {
 /// parts must be inside the file or its folder. Errors name the file.
 std::shared_ptr<const Mesh> load_mesh(const Path& path);
 
+/// A box, at first around nothing.
 struct Bounds {
-  cv::Vec3f low;
-  cv::Vec3f high;
+  cv::Vec3f low = cv::Vec3f::all(std::numeric_limits<float>::infinity());
+  cv::Vec3f high = -low;
 
+  void include(const cv::Vec3f& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], point[axis]);
+      high[axis] = std::max(high[axis], point[axis]);
+    }
+  }
   [[nodiscard]] cv::Vec3f sides() const { return high - low; }
   [[nodiscard]] cv::Vec3f centre() const { return (low + high) / 2; }
 };

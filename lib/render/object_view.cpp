@@ -2,30 +2,43 @@
 
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/render/rows.hpp"
 
 namespace stimforge {
 namespace {
 
-/// Pixels on the outline get this many packets of rays, and all others one.
+/// Pixels near the outline get up to this many packets of rays. Those well inside get a quarter of one.
 constexpr int edge_passes = 4;
-constexpr int rays_per_quarter = packet_size / 4;
+constexpr int rays_inside = 4;
+constexpr int pixels_per_packet = packet_size / rays_inside;
 
-/// Where rays cross a pixel: a lattice with no two in one row or column, of which each pass is also one. Each
-/// run of four lanes lies in one quarter of the pixel.
-std::array<Packet<cv::Point2f>, edge_passes> sample_points() {
+using RayPoints = Packet<cv::Point2f>;
+
+/// Where rays cross a pixel: a lattice with no two in one row or column, of which each pass is also one.
+std::array<RayPoints, edge_passes> edge_points() {
   constexpr int count = edge_passes * packet_size;
-  std::array<Packet<cv::Point2f>, edge_passes> passes;
+  std::array<RayPoints, edge_passes> passes;
   for (int i = 0; i < count; ++i) {
-    const int shifted = (i + 2) % count;
     passes[i % edge_passes][i / edge_passes] =
-        cv::Point2f(shifted + 0.5F, (i * 19 + 2) % count + 0.5F) / count;
-  }
-  for (Packet<cv::Point2f>& pass : passes) {
-    std::ranges::sort(pass, {}, [](const cv::Point2f& point) { return std::tuple(point.x > 0.5F, point.y); });
+        cv::Point2f((i + 2) % count + 0.5F, (i * 19 + 2) % count + 0.5F) / count;
   }
   return passes;
+}
+
+/// The place of a packet's pixel in its 2x2 block.
+cv::Point block_pixel(int index) { return {index % 2, index / 2}; }
+
+/// A turned square in each pixel of a block.
+RayPoints block_points() {
+  const std::array<cv::Point2f, rays_inside> square = {{{3, 1}, {7, 3}, {5, 7}, {1, 5}}};
+  RayPoints points;
+  for (int lane = 0; lane < packet_size; ++lane) {
+    points[lane] = cv::Point2f(block_pixel(lane / rays_inside)) + square[lane % rays_inside] / 8;
+  }
+  return points;
 }
 
 /// What a triangle's picture says about how to shade it.
@@ -54,12 +67,20 @@ class Painter {
   }
 
   [[nodiscard]] ObjectView paint() const {
-    ObjectView view{window_, Layer(window_.size()), cv::Mat::zeros(camera_.size, CV_8UC1)};
-    for_each_row(window_.height, [&](int row) {
-      const int y = window_.y + row;
-      for (int x = window_.x; x < window_.br().x; ++x) {
-        if (reached_(y, x) != 0)
-          view.mask.at<uchar>(y, x) = paint_pixel(x, y, view.layer.row(row)[x - window_.x]);
+    ObjectView view{window_, Layer(window_.size(), lighting_.knee), cv::Mat::zeros(camera_.size, CV_8UC1)};
+    if (window_.empty()) return view;
+    cv::Mat_<uchar> mask = view.mask(window_);
+    const cv::Mat_<uchar> reached = reached_(window_);
+    for_each_row((mask.rows + 1) / 2, [&](int row) {
+      for (int x = 0; x < mask.cols; x += 2) paint_block({x, 2 * row}, reached, mask, view.layer);
+    });
+
+    cv::Mat_<uchar> well_inside;
+    cv::erode(mask, well_inside, {}, {-1, -1}, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
+    for_each_row(mask.rows, [&](int y) {
+      for (int x = 0; x < mask.cols; ++x) {
+        if (reached(y, x) != 0 && well_inside(y, x) == 0)
+          mask(y, x) = paint_edge({x, y}, view.layer.row(y)[x]);
       }
     });
     return view;
@@ -81,18 +102,18 @@ class Painter {
     const auto uv = [&](int corner) { return cv::Point2f(mesh_.vertices[triangle.corners[corner]].uv); };
     const double texels =
         (uv(1) - uv(0)).cross(uv(2) - uv(0)) * mesh_.textures[*triangle.texture].size().area();
-    // Less one, as each quarter of a pixel is shaded by itself.
+    // Less one, as each pixel is shaded at four places or more.
     facet.texture_level = std::log2(static_cast<float>(std::abs(texels / area))) / 2 - 1;
   }
 
-  [[nodiscard]] Hits trace(int x, int y, int pass) const {
-    const cv::Vec3f corner = camera_.ray(x, y);
-    const float step = 1 / camera_.focal_length;
+  /// `pixel` is in the window.
+  [[nodiscard]] Hits trace(cv::Point pixel, const RayPoints& points) const {
+    const cv::Vec3f corner = camera_.ray(window_.x + pixel.x, window_.y + pixel.y);
+    const cv::Vec3f right = camera_.right / camera_.focal_length;
+    const cv::Vec3f down = camera_.down / camera_.focal_length;
     Packet<cv::Vec3f> rays;
-    for (int lane = 0; lane < packet_size; ++lane) {
-      const cv::Point2f offset = points_[pass][lane] * step;
-      rays[lane] = corner + camera_.right * offset.x + camera_.down * offset.y;
-    }
+    for (int lane = 0; lane < packet_size; ++lane)
+      rays[lane] = corner + right * points[lane].x + down * points[lane].y;
     return tracer_.first_hits(camera_.position, rays);
   }
 
@@ -115,38 +136,46 @@ class Painter {
             lighting_.skylight(normal).mul(color), mix(&Vertex::position), normal};
   }
 
-  /// Returns the pixel's coverage.
-  uchar paint_pixel(int x, int y, Patch& patch) const {
-    const Hits hits = trace(x, y, 0);
-    std::size_t covered = hits.found.count();
-    if (covered == 0) return 0;
-
-    // Rays that meet one triangle in one quarter of the pixel are shaded once, at their middle.
-    Lanes waiting = hits.found;
-    int largest = 0;
-    for (int lane = 0; lane < packet_size; ++lane) {
-      if (!waiting[lane]) continue;
-      cv::Vec2f shares;
-      int count = 0;
-      for (int other = lane; other / rays_per_quarter == lane / rays_per_quarter; ++other) {
-        if (!waiting[other] || hits.triangle[other] != hits.triangle[lane]) continue;
-        waiting[other] = false;
-        shares += hits.shares[other];
-        ++count;
-      }
-      const Patch part = shade(hits.triangle[lane], shares / count);
-      const float weight = static_cast<float>(count) / static_cast<float>(covered);
-      patch.from_sun += part.from_sun * weight;
-      patch.from_sky += part.from_sky * weight;
-      if (count <= largest) continue;
-      largest = count;
-      patch.position = part.position;
-      patch.normal = part.normal;
+  /// The mean light from the hits among `count` lanes, with the surface of the first.
+  [[nodiscard]] Patch shade_lanes(const Hits& hits, int first, int count) const {
+    Patch patch;
+    float found = 0;
+    for (int lane = first + count - 1; lane >= first; --lane) {
+      if (!hits.found[lane]) continue;
+      const Patch part = shade(hits.triangle[lane], hits.shares[lane]);
+      patch = {patch.from_sun + part.from_sun, patch.from_sky + part.from_sky, part.position, part.normal};
+      ++found;
     }
+    return {patch.from_sun / found, patch.from_sky / found, patch.position, patch.normal};
+  }
 
-    if (hits.found.all()) return 255;
-    for (int pass = 1; pass < edge_passes; ++pass) covered += trace(x, y, pass).found.count();
-    return cv::saturate_cast<uchar>(255.0 * static_cast<double>(covered) / (edge_passes * packet_size));
+  /// Paints those pixels of a 2x2 block whose rays all hit.
+  void paint_block(cv::Point corner, const cv::Mat_<uchar>& reached, cv::Mat_<uchar>& mask,
+                   Layer& layer) const {
+    if (reached(corner) == 0) return;
+    const Hits hits = trace(corner, block_points_);
+    for (int i = 0; i < pixels_per_packet; ++i) {
+      const cv::Point pixel = corner + block_pixel(i);
+      const Lanes own = Lanes((1U << rays_inside) - 1) << (i * rays_inside);
+      if ((hits.found & own) != own || pixel.x >= mask.cols || pixel.y >= mask.rows) continue;
+      mask(pixel) = 255;
+      layer.row(pixel.y)[pixel.x] = shade_lanes(hits, i * rays_inside, rays_inside);
+    }
+  }
+
+  /// Returns the pixel's coverage.
+  uchar paint_edge(cv::Point pixel, Patch& patch) const {
+    std::size_t covered = 0;
+    std::size_t rays = 0;
+    for (const int pass : {0, 2, 1, 3}) {
+      const Hits hits = trace(pixel, edge_points_[pass]);
+      if (covered == 0 && hits.found.any()) patch = shade_lanes(hits, 0, packet_size);
+      covered += hits.found.count();
+      rays += packet_size;
+      // One pass can miss an edge that cuts a corner; two that interleave leave it too little room to matter.
+      if (rays > packet_size && covered % rays == 0) break;
+    }
+    return cv::saturate_cast<uchar>(255.0 * static_cast<double>(covered) / static_cast<double>(rays));
   }
 
   const Mesh& mesh_;
@@ -154,7 +183,8 @@ class Painter {
   const Camera& camera_;
   const Lighting& lighting_;
   cv::Vec3f halfway_;
-  std::array<Packet<cv::Point2f>, edge_passes> points_ = sample_points();
+  std::array<RayPoints, edge_passes> edge_points_ = edge_points();
+  RayPoints block_points_ = block_points();
   /// Non-zero in the box of any triangle's picture. No ray is spent elsewhere.
   cv::Mat_<uchar> reached_;
   cv::Rect window_;

@@ -35,12 +35,12 @@ struct Plane {
   [[nodiscard]] Spot spot(const Camera& camera, const cv::Vec3f& ray) const {
     const float distance = depth(camera, ray);
     const cv::Vec3f position = camera.position + ray * distance;
-    const cv::Vec3f unit_ray = ray / ray.dot(normal);
+    const cv::Vec3f unit_ray = ray * (1 / ray.dot(normal));
+    const float pixel = distance / camera.focal_length;
     const auto footprint = [&](const cv::Vec3f& axis) {
       const cv::Vec3f gradient = axis - normal * unit_ray.dot(axis);
       const cv::Vec2f per_pixel(gradient.dot(camera.right), gradient.dot(camera.down));
-      return Footprint{(position - origin).dot(axis),
-                       std::sqrt(per_pixel.dot(per_pixel)) * distance / camera.focal_length + 1e-5F};
+      return Footprint{(position - origin).dot(axis), std::sqrt(per_pixel.dot(per_pixel)) * pixel + 1e-5F};
     };
     return {position, footprint(along), footprint(across)};
   }
@@ -89,10 +89,11 @@ class Room {
     const cv::Vec3f color = part == 0 ? floor_.color_at(spot.along, spot.across, noise_) : wall_color(spot);
     Patch patch = lit(color, spot.position, planes_[part].normal, lighting_);
     // Less of the room's light reaches its corners. Walls gain what the floor throws back.
-    for (const int other : {(part + 1) % 3, (part + 2) % 3}) {
-      patch.from_sky *= 1 - 0.35F / (1 + 4 * std::abs(planes_[other].height_of(spot.position)));
-    }
-    if (part != 0) patch.from_sky *= 1.6F;
+    const auto openness = [&](int other) {
+      return 1 - 0.35F / (1 + 4 * std::abs(planes_[other].height_of(spot.position)));
+    };
+    patch.from_sky *= openness(part == 0 ? 1 : 0) * openness(part == 2 ? 1 : 2) * (part == 0 ? 1.0F : 2.2F);
+    if (part != 0) patch.from_sun *= 0.6F;
     return patch;
   }
 
@@ -113,7 +114,7 @@ class Room {
         std::max(bay.within_stripes(window_spacing_, 0.025F), height.within(sill_ + 0.49F, sill_ + 0.515F));
     color = mix(mix(color, trim * 0.4F, window(0.06F)), trim, window(0.05F));
     const cv::Vec3f daylight =
-        mix({1.0F, 1.1F, 1.15F}, {0.5F, 0.8F, 1.2F}, std::clamp(height.middle - sill_, 0.0F, 1.0F));
+        mix({0.8F, 0.88F, 0.95F}, {0.4F, 0.62F, 0.95F}, std::clamp(height.middle - sill_, 0.0F, 1.0F));
     return mix(mix(color, trim * 0.5F, window(0.008F) * (1 - bars)), daylight, window(0) * (1 - bars));
   }
 
@@ -185,13 +186,13 @@ class Landscape {
 
 /// Each part filters its own detail, so only pixels where parts meet need more than one ray.
 template <typename Scenery>
-Layer view(const Scenery& scenery, const Camera& camera) {
+Layer view(const Scenery& scenery, const Camera& camera, float knee) {
   constexpr int edge_rays = 16;
   cv::Mat_<int> corner_parts(camera.size + cv::Size(1, 1));
   for_each_row(corner_parts.rows, [&](int y) {
     for (int x = 0; x < corner_parts.cols; ++x) corner_parts(y, x) = scenery.part_at(camera.ray(x, y));
   });
-  Layer layer(camera.size);
+  Layer layer(camera.size, knee);
   for_each_row(camera.size.height, [&](int y) {
     for (int x = 0; x < camera.size.width; ++x) {
       Patch& patch = layer.row(y)[x];
@@ -217,8 +218,8 @@ Layer view(const Scenery& scenery, const Camera& camera) {
 
 Layer view_scenery(Setting setting, const Bounds& object, const Camera& camera, const Lighting& lighting,
                    Random& random) {
-  return setting == Setting::room ? view(Room(object, camera, lighting, random), camera)
-                                  : view(Landscape(object, camera, lighting, random), camera);
+  return setting == Setting::room ? view(Room(object, camera, lighting, random), camera, lighting.knee)
+                                  : view(Landscape(object, camera, lighting, random), camera, lighting.knee);
 }
 
 }  // namespace stimforge

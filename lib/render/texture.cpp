@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <opencv2/core/hal/intrin.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/pixels.hpp"
@@ -27,39 +28,45 @@ cv::Mat to_linear_words(const cv::Mat& image) {
   return mapped;
 }
 
-/// The two texels on either side of a coordinate, and the second one's share.
+/// The two texels on either side of a coordinate from 0 to 1, and the second one's share.
 struct Neighbours {
   int first;
   int second;
   float share;
 
   Neighbours(float coordinate, int count) {
-    const float place =
-        std::clamp(coordinate - static_cast<float>(cvFloor(coordinate)), 0.0F, 1.0F) * count + 0.5F;
+    const float place = coordinate * static_cast<float>(count) + 0.5F;
     second = static_cast<int>(place);
-    share = place - second;
+    share = place - static_cast<float>(second);
     first = (second == 0 ? count : second) - 1;
     if (second == count) second = 0;
   }
 };
 
-cv::Vec3f bilinear(const cv::Mat& level, const cv::Vec2f& uv) {
-  const Neighbours x(uv[0], level.cols);
-  const Neighbours y(uv[1], level.rows);
-  const auto* upper = level.ptr<cv::Vec3w>(y.first);
-  const auto* lower = level.ptr<cv::Vec3w>(y.second);
-  cv::Vec3f color;
-  for (int c = 0; c < 3; ++c) {
-    const float top = upper[x.first][c] + x.share * (upper[x.second][c] - upper[x.first][c]);
-    const float bottom = lower[x.first][c] + x.share * (lower[x.second][c] - lower[x.first][c]);
-    color[c] = (top + y.share * (bottom - top)) * (1 / white);
-  }
-  return color;
+using Color = cv::v_float32x4;
+
+Color between(const Color& from, const Color& to, float share) {
+  return cv::v_muladd(to - from, cv::v_setall_f32(share), from);
+}
+
+[[gnu::always_inline]] inline Color bilinear(const cv::Mat& level, float u, float v) {
+  const Neighbours x(u, level.cols);
+  const Neighbours y(v, level.rows);
+  const auto texel = [&](int row, int column) {
+    return cv::v_cvt_f32(cv::v_reinterpret_as_s32(cv::v_load_expand(level.ptr<ushort>(row) + 4 * column)));
+  };
+  return between(between(texel(y.first, x.first), texel(y.first, x.second), x.share),
+                 between(texel(y.second, x.first), texel(y.second, x.second), x.share), y.share);
+}
+
+float wrapped(float coordinate) {
+  return std::min(1.0F, std::max(0.0F, coordinate - static_cast<float>(cvFloor(coordinate))));
 }
 
 }  // namespace
 
-Texture::Texture(const cv::Mat& image) : levels_{with_channels(to_linear_words(image), 3)} {
+Texture::Texture(const cv::Mat& image) : levels_(1) {
+  cv::cvtColor(with_channels(to_linear_words(image), 3), levels_[0], cv::COLOR_RGB2RGBA);
   while (levels_.back().total() > 1) {
     cv::Mat half;
     cv::resize(levels_.back(), half, (levels_.back().size() + cv::Size(1, 1)) / 2, 0, 0, cv::INTER_AREA);
@@ -68,11 +75,16 @@ Texture::Texture(const cv::Mat& image) : levels_{with_channels(to_linear_words(i
 }
 
 cv::Vec3f Texture::sample(const cv::Vec2f& uv, float level) const {
-  if (!(level > 0)) return bilinear(levels_.front(), uv);
-  if (level >= static_cast<float>(levels_.size() - 1)) return bilinear(levels_.back(), uv);
+  const float u = wrapped(uv[0]);
+  const float v = wrapped(uv[1]);
+  level = std::min(std::max(0.0F, level), static_cast<float>(std::ssize(levels_) - 1));
   const auto finer = static_cast<int>(level);
-  const float share = level - finer;
-  return bilinear(levels_[finer], uv) * (1 - share) + bilinear(levels_[finer + 1], uv) * share;
+  const float share = level - static_cast<float>(finer);
+  Color color = bilinear(levels_[finer], u, v);
+  if (share > 0) color = between(color, bilinear(levels_[finer + 1], u, v), share);
+  cv::Vec4f values;
+  cv::v_store(values.val, color * cv::v_setall_f32(1 / white));
+  return {values[0], values[1], values[2]};
 }
 
 }  // namespace stimforge

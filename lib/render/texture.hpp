@@ -17,7 +17,7 @@ class Texture {
   [[nodiscard]] cv::Vec3f sample(const cv::Vec2f& uv, float level) const;
 
  private:
-  /// Linear light, in 16 bits.
+  /// Linear light, in 16 bits. A fourth channel lets one instruction load a texel.
   std::vector<cv::Mat> levels_;
 };
 

@@ -43,7 +43,7 @@ void attach(const Mesh& mesh, RTCDevice device, RTCScene scene) {
   rtcAttachGeometry(scene, geometry.get());
 }
 
-void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& direction) {
+void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& direction, float reach) {
   rays.org_x[lane] = origin[0];
   rays.org_y[lane] = origin[1];
   rays.org_z[lane] = origin[2];
@@ -51,7 +51,7 @@ void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& dir
   rays.dir_y[lane] = direction[1];
   rays.dir_z[lane] = direction[2];
   rays.tnear[lane] = rays.time[lane] = 0;
-  rays.tfar[lane] = std::numeric_limits<float>::infinity();
+  rays.tfar[lane] = reach;
   rays.mask[lane] = ~0U;
   rays.id[lane] = rays.flags[lane] = 0;
 }
@@ -70,7 +70,7 @@ struct Tracer::Embree {
   Owned<RTCSceneTy, rtcReleaseScene> scene;
 };
 
-Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()) {
+Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()), bounds_(bounds_of(mesh)) {
   // The tree's order decides between coincident triangles, and a parallel build does not keep it. Embree's
   // own "threads=1" would throttle all of TBB, so it is given an arena of one thread instead.
   tbb::task_arena(1).execute([&] {
@@ -95,7 +95,7 @@ Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& direct
   valid.fill(-1);
   RTCRayHit16 rays;
   for (int lane = 0; lane < packet_size; ++lane) {
-    aim(rays.ray, lane, origin, directions[lane]);
+    aim(rays.ray, lane, origin, directions[lane], std::numeric_limits<float>::infinity());
     rays.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
   }
   RTCIntersectContext context = coherent_context();
@@ -111,11 +111,12 @@ Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& direct
   return hits;
 }
 
-Lanes Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, Lanes wanted) const {
+Lanes Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, float reach,
+                      Lanes wanted) const {
   alignas(64) Packet<int> valid;
   RTCRay16 rays;
   for (int lane = 0; lane < packet_size; ++lane) {
-    aim(rays, lane, origins[lane], direction);
+    aim(rays, lane, origins[lane], direction, reach);
     valid[lane] = -static_cast<int>(wanted[lane]);
   }
   RTCIntersectContext context = coherent_context();

@@ -29,14 +29,16 @@ class Tracer {
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer();
 
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] Hits first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& directions) const;
-  /// Which of the `wanted` rays meet anything.
-  [[nodiscard]] Lanes blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction,
+  /// Which of the `wanted` rays meet anything within `reach`.
+  [[nodiscard]] Lanes blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, float reach,
                               Lanes wanted) const;
 
  private:
   struct Embree;
   std::unique_ptr<Embree> embree_;
+  Bounds bounds_;
 };
 
 }  // namespace stimforge

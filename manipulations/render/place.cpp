@@ -17,8 +17,8 @@ struct PlaceOptions : SubjectOptions {
   Length size = percent(50);
   Background background = Background::automatic;
   double level = mid_gray;
-  double darkest = 40;
-  double least_mean = 120;
+  double darkest = 50;
+  double least_mean = mid_gray;
 };
 
 /// How far each parameter strays either way.
@@ -38,7 +38,7 @@ Placement draw_pose(const Subject& subject, const PlaceOptions& options, const S
   const double share = spread.degrees / spreads.back().degrees;
   const double in_depth = subject.is_photo ? options.photo_turn * share : spread.degrees;
   return {.size = std::pow(spread.size_factor, random.uniform(-1, 1)),
-          .yaw = subject.resting_yaw + random.uniform(-in_depth, in_depth),
+          .yaw = subject.draw_yaw(in_depth, random),
           .pitch = random.uniform(-in_depth, in_depth),
           .roll = random.uniform(-spread.degrees, spread.degrees)};
 }
@@ -48,7 +48,7 @@ Lighting studio_lighting(bool is_photo) {
   const cv::Vec3f to_sun = cv::normalize(cv::Vec3f(-0.4F, 0.55F, 0.75F));
   if (is_photo)
     return {.to_sun = to_sun, .sun = cv::Vec3f::all(0.4F / to_sun[2]), .sky = cv::Vec3f::all(0.6F)};
-  return {to_sun, 12, cv::Vec3f::all(0.85F), cv::Vec3f::all(0.5F), 0.5F, 0.06F};
+  return {to_sun, 12, cv::Vec3f::all(0.85F), cv::Vec3f::all(0.5F), 0.5F, 0.06F, 0.6F};
 }
 
 void set_ground(Scene& scene, const PlaceOptions& options, StepInputs& inputs) {
@@ -79,7 +79,8 @@ Scene place(Scene scene, const PlaceOptions& options, StepInputs& inputs) {
   const Lighting lighting = studio_lighting(subject.is_photo);
   const ObjectView view = view_object(mesh, tracer, camera, lighting);
   scene.image =
-      paste(view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting), scene.ground);
+      paste(view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting, rays_for_object),
+            scene.ground);
   record_placement(scene, view, placement, subject.is_photo,
                    fmt::format("{} {} {} {} {}", options.level, options.darkest, options.least_mean,
                                options.plumpness, options.fringe),

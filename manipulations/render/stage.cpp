@@ -1,4 +1,5 @@
 #include <cmath>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -18,7 +19,7 @@ struct StageOptions : SubjectOptions {
   SettingChoice setting = SettingChoice::any;
   Length size = percent(58);
   double turn = 75;
-  double softness = 9;
+  double softness = 7;
 };
 
 constexpr float camera_distance = 2.6F;
@@ -35,25 +36,36 @@ Setting draw_setting(SettingChoice choice, Random& random) {
 /// From the front and to one side, so that the object is lit and its shadow is in view.
 Lighting draw_lighting(Scene& scene, double softness, Random& random) {
   const double side = random.below(2) == 0 ? -1 : 1;
-  const double azimuth = side * random.uniform(35, 75);
-  const double elevation = random.uniform(42, 62);
+  const double azimuth = side * random.uniform(45, 85);
+  const double elevation = random.uniform(48, 66);
   const auto warmth = static_cast<float>(random.uniform(0, 0.1));
   record(scene, "light_azimuth", azimuth);
   record(scene, "light_elevation", elevation);
   return {.to_sun = rotation_of(azimuth, 0, 0) * rotation_of(0, -elevation, 0) * cv::Vec3f(0, 0, 1),
           .sun_radius = static_cast<float>(softness),
-          .sun = cv::Vec3f(1 + warmth, 1, 1 - warmth) * 0.72F,
-          .sky = cv::Vec3f(1 - warmth / 2, 1, 1 + warmth / 2) * 0.5F,
+          .sun = cv::Vec3f(1 + warmth, 1, 1 - warmth) * 0.9F,
+          .sky = cv::Vec3f(1 - warmth / 2, 1, 1 + warmth / 2) * 0.38F,
           .bounce = 0.6F,
-          .gloss = 0.1F};
+          .gloss = 0.1F,
+          .knee = 0.65F};
 }
 
 /// The object gets more fill light than the floor, as in a studio. A photo gets most, having shade of its
 /// own.
 Lighting object_lighting(Lighting lighting, bool is_photo) {
-  lighting.sky *= is_photo ? 1.75F : 1.5F;
+  lighting.sky *= is_photo ? 2.5F : 1.8F;
+  lighting.sun *= is_photo ? 0.55F : 0.8F;
   if (is_photo) lighting.gloss = 0;
   return lighting;
+}
+
+/// Crevices lose the light that the floor would throw into them as well as the sky's. Their darkness is what
+/// shows that a foot touches the floor.
+Shadows deepened(Shadows shadows) {
+  for (cv::Vec2f& hidden : std::span(shadows[0], shadows.total())) {
+    hidden = {1 - (1 - hidden[0]) * (1 - hidden[1]), hidden[1] * (2 - hidden[1])};
+  }
+  return shadows;
 }
 
 Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
@@ -61,7 +73,7 @@ Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
   Random& random = inputs.random;
   const double turn = subject.is_photo ? std::min(options.photo_turn, options.turn) : options.turn;
   Placement placement{.size = scene.in_pixels(options.size) * std::pow(size_factor, random.uniform(-1, 1)),
-                      .yaw = subject.resting_yaw + random.uniform(-turn, turn)};
+                      .yaw = subject.draw_yaw(turn, random)};
   const double elevation = random.uniform(10, 20);
   record(scene, "camera_elevation", elevation);
   // A photo was taken from its own height already, so it leans back to face the camera.
@@ -81,8 +93,10 @@ Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
 
   const int channels = scene.image.channels();
   scene.ground = with_channels(develop(scenery), channels);
-  scene.image = paste(view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting),
-                      with_channels(develop(scenery, cast_shadows(tracer, scenery, lighting)), channels));
+  scene.image = paste(
+      view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting, rays_for_object),
+      with_channels(develop(scenery, deepened(cast_shadows(tracer, scenery, lighting, rays_for_scenery))),
+                    channels));
   record_placement(scene, view, placement, subject.is_photo,
                    fmt::format("{} {} {}", options.softness, options.plumpness, options.fringe), random);
   return scene;

@@ -11,7 +11,7 @@ enum class Facing { automatic, front, side };
 struct SubjectOptions {
   Facing facing = Facing::automatic;
   double plumpness = 0.6;
-  double fringe = 1;
+  double fringe = 2.5;
   double photo_turn = 25;
 };
 
@@ -23,6 +23,13 @@ struct Subject {
   bool is_photo;
   /// The yaw of the view that random turns start from, in degrees.
   double resting_yaw;
+
+  /// Up to `turn` degrees from rest. Unless that is 0, the object faces left as often as right, or its
+  /// direction would tell long objects from others.
+  [[nodiscard]] double draw_yaw(double turn, Random& random) const {
+    const double yaw = resting_yaw + random.uniform(-turn, turn);
+    return random.below(2) == 0 && turn > 0 ? -yaw : yaw;
+  }
 };
 
 Subject find_subject(const Scene& scene, const SubjectOptions& options, const Supplies& supplies);
@@ -32,6 +39,7 @@ template <typename Options>
 Declaration<Options>& with_subject_parameters(Declaration<Options>& declaration) {
   using Number = double Options::*;
   return declaration.changes_mask()
+      .random()
       .choice(
           "facing", static_cast<Facing Options::*>(&Options::facing), {"auto", "front", "side"},
           "The view of a mesh that random turns start from. auto shows the front, or most of the side if the "
@@ -40,8 +48,7 @@ Declaration<Options>& with_subject_parameters(Declaration<Options>& declaration)
                  "Without a mesh: the inflated object's thickness over its width.", {0.05, 1})
       .parameter(
           "fringe", Number{&Options::fringe},
-          "Without a mesh: the depth of the rim that is repainted from further in, since loose masks take "
-          "in context.",
+          "Without a mesh: the depth of the rim in which context that a loose mask took in is painted over.",
           {0, 10, "% of the object's length"})
       .parameter("photo_turn", Number{&Options::photo_turn},
                  "Without a mesh: the furthest that the inflated object turns in depth.", {0, 60, "degrees"});
