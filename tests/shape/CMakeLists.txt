@@ -1,0 +1,2 @@
+stimforge_tests(stimforge::manipulations)
+add_dependencies(test_shape stimforge)
