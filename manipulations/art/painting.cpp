@@ -21,9 +21,10 @@ Scene painting(Scene scene, const PaintingOptions& options, StepInputs& inputs) 
 
   // The strokes are chosen in working pixels, so a larger image gets the same ones.
   art::Easel easel(art::Sheet({{}, sheet.working_size()}, 1), underpainting, bristles);
+  const art::Manner manner{static_cast<float>(options.jitter), static_cast<float>(options.emphasis)};
   std::vector<art::BrushStroke> strokes;
   for (const auto& part : composition.parts()) {
-    const auto painted = art::paint_part(part, options.jitter, inputs.random.stream(part.is_object), easel);
+    const auto painted = art::paint_part(part, manner, inputs.random.stream(part.is_object), easel);
     strokes.insert(strokes.end(), painted.begin(), painted.end());
   }
   if (sheet.scale() != 1) {
@@ -46,7 +47,8 @@ Operator declare_painting() {
       .parameter("brush", &PaintingOptions::brush,
                  "The radius of the broadest brush. The whole style scales with it.", {0.01})
       .parameter("emphasis", &PaintingOptions::emphasis,
-                 "How far the setting is calmed, and shaded or lit, to show the object.", {0, 2})
+                 "How far the setting is calmed, shaded or lit, and lost edges marked, to show the object.",
+                 {0, 2})
       .parameter("jitter", &PaintingOptions::jitter, "How much the colour varies between and within strokes.",
                  {0, 4})
       .parameter("relief", &PaintingOptions::relief, "How strongly the paint's ridges catch the light.",

@@ -140,6 +140,19 @@ TEST_CASE("tesserae have the size asked for, are parted by seams, and run along 
   }
 }
 
+TEST_CASE("a painting marks an edge that has no contrast") {
+  // A gray fuselage with a black belly. The setting is lit to show the belly, and so meets the gray.
+  cv::Mat image(512, 512, CV_8UC1, 110);
+  cv::Mat mask = cv::Mat::zeros(image.size(), CV_8UC1);
+  mask(cv::Rect(70, 240, 370, 40)) = 255;
+  image(cv::Rect(70, 240, 370, 20)) = 125;
+  image(cv::Rect(70, 260, 370, 20)) = 10;
+  cv::Mat1f rows;
+  cv::reduce(styled(make_scene(image, mask), "painting").image(cv::Rect(100, 230, 310, 20)), rows, 1,
+             cv::REDUCE_AVG);
+  CHECK(*std::ranges::min_element(rows) < std::min(rows(0), rows(19)) - 25);
+}
+
 TEST_CASE("emphasis shows an object that has its setting's colour") {
   const Scene scene = plain_disc(cv::Scalar::all(mid_gray));
   for (const std::string& style : region_styles) {

@@ -52,8 +52,8 @@ class Target {
 
 class Painter {
  public:
-  Painter(const Composition::Part& part, float jitter, Random random, Easel& easel)
-      : subject_(part.subject), is_object_(part.is_object), jitter_(jitter), random_(random), easel_(easel) {
+  Painter(const Composition::Part& part, const Manner& manner, Random random, Easel& easel)
+      : subject_(part.subject), is_object_(part.is_object), manner_(manner), random_(random), easel_(easel) {
     pyramid_[0] = subject_.colors;
     pyramid_[1] = halved(pyramid_[0]);
     pyramid_[2] = halved(pyramid_[1]);
@@ -110,11 +110,24 @@ class Painter {
         const int longest = 5 + static_cast<int>(random_.below(6));
         int reach = 1;
         while (reach < longest && goes_on(i - reach - 1) && goes_on(i + reach + 1)) ++reach;
-        lay(Arc::through(inside(i - reach), inside(i), inside(i + reach), direction_at(loop, i, 1)), radius,
-            color);
+        const Arc arc =
+            Arc::through(inside(i - reach), inside(i), inside(i + reach), direction_at(loop, i, 1));
+        lay(arc, radius, color);
+        accent(arc, -inward_at(loop, i), radius, color);
         i += reach + 1;
       }
     }
+  }
+
+  /// A thin, darker stroke outside a stroke of the rim, the stronger the more the edge is lost there.
+  void accent(Arc arc, cv::Point2f outward, float rim_radius, const cv::Vec3f& rim_color) {
+    const cv::Point2f beyond = arc.middle + outward * (rim_radius + 5);
+    if (!holds(subject_.shape, beyond)) return;
+    const float strength =
+        manner_.emphasis * ramp(cv::norm(rim_color - easel_.color_at(pixel_at(beyond))), 70, 25);
+    if (strength < 0.3F) return;
+    arc.middle += outward * (rim_radius + 0.3F);
+    lay(arc, 1.3F, rim_color * (1 - 0.45F * strength));
   }
 
   [[nodiscard]] float error_at(const Target& target, cv::Point pixel) const {
@@ -160,8 +173,8 @@ class Painter {
     strokes_.push_back(
         {arc,
          radius,
-         color + color_variation(color, random_) * (jitter_ * (is_object_ ? 1.35F : 1.1F)),
-         (color * 0.02F + cv::Vec3f::all(1.5F) + color_variation(color, random_) * 0.45F) * jitter_,
+         color + color_variation(color, random_) * (manner_.jitter * (is_object_ ? 1.35F : 1.1F)),
+         (color * 0.02F + cv::Vec3f::all(1.5F) + color_variation(color, random_) * 0.45F) * manner_.jitter,
          {static_cast<float>(random_.uniform()), static_cast<float>(random_.uniform())},
          is_object_});
     easel_.paint(strokes_.back());
@@ -169,7 +182,7 @@ class Painter {
 
   const Subject& subject_;
   bool is_object_;
-  float jitter_;
+  Manner manner_;
   Random random_;
   Easel& easel_;
   std::array<cv::Mat3f, 3> pyramid_;
@@ -178,9 +191,9 @@ class Painter {
 
 }  // namespace
 
-std::vector<BrushStroke> paint_part(const Composition::Part& part, float jitter, const Random& random,
+std::vector<BrushStroke> paint_part(const Composition::Part& part, const Manner& manner, const Random& random,
                                     Easel& easel) {
-  return Painter(part, jitter, random, easel).paint();
+  return Painter(part, manner, random, easel).paint();
 }
 
 }  // namespace stimforge::art
