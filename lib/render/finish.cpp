@@ -41,7 +41,7 @@ cv::Vec3f draw_color(Random& random, cv::Vec2d hue, cv::Vec2d saturation, cv::Ve
   return color_of(drawn[0], drawn[1], drawn[2]);
 }
 
-Finish tiled(const cv::Vec3f& color, float grain, cv::Vec2f piece, float stagger, float joint_tone) {
+Finish tiled(const cv::Vec3f& color, float grain, const cv::Vec2f& piece, float stagger, float joint_tone) {
   return {.color = color,
           .grain = grain,
           .piece = piece,
