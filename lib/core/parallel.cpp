@@ -4,12 +4,17 @@
 #include <exception>
 #include <mutex>
 
+#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 namespace stimforge {
 
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& action) {
+  if (count < 2 || tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism) == 1) {
+    for (std::size_t index = 0; index < count; ++index) action(index);
+    return;
+  }
   std::mutex mutex;
   std::atomic<std::size_t> first_failed = count;
   std::exception_ptr failure;

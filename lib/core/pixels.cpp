@@ -11,8 +11,8 @@ template <int Channels>
 [[gnu::always_inline]] inline void blend_pixels(const float* front, const float* back, const uchar* weight,
                                                 int count, float* __restrict out) {
   for (int x = 0; x < count; ++x) {
-    // A division, as 255 times the rounded reciprocal need not be exactly 1.
-    const float share = static_cast<float>(weight[x]) / 255;
+    static_assert(255 * (1.0F / 255) == 1, "a weight of 255 must give exactly the front");
+    const float share = static_cast<float>(weight[x]) * (1.0F / 255);
     for (int i = x * Channels; i < (x + 1) * Channels; ++i) out[i] = share * front[i] + (1 - share) * back[i];
   }
 }
@@ -39,6 +39,18 @@ cv::Mat to_float(const cv::Mat& image) {
   cv::Mat converted;
   image.convertTo(converted, CV_32F);
   return converted;
+}
+
+cv::Mat flat_image(cv::Size size, int type, double level) {
+  CV_Assert(CV_MAT_DEPTH(type) == CV_8U || CV_MAT_DEPTH(type) == CV_32F);
+  cv::Mat image(size, type);
+  const std::size_t count = image.total() * image.channels();
+  if (image.depth() == CV_8U) {
+    std::fill_n(image.ptr(), count, cv::saturate_cast<uchar>(level));
+  } else {
+    std::fill_n(image.ptr<float>(), count, static_cast<float>(level));
+  }
+  return image;
 }
 
 cv::Mat to_bytes(const cv::Mat& image) {

@@ -7,6 +7,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
@@ -101,7 +102,7 @@ cv::Mat resample_padded(const cv::Mat& image, const cv::Rect2d& window, cv::Size
   const cv::Rect covered(output_of(0, 0), output_of(image.cols, image.rows));
   if (covered.size() == size) return resample(image, window, size, filter);
 
-  cv::Mat result(size, CV_32FC(image.channels()), cv::Scalar::all(level));
+  cv::Mat result = flat_image(size, CV_32FC(image.channels()), level);
   if (covered.empty()) return result;
   const cv::Rect2d part(window.x + covered.x * step.x, window.y + covered.y * step.y, covered.width * step.x,
                         covered.height * step.y);

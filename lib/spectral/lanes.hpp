@@ -19,18 +19,16 @@ struct alignas(64) ComplexLanes {
 /// Memory that is not cleared, and is reused when a smaller size is asked for.
 class LaneBuffer {
  public:
-  ComplexLanes* reserve(std::size_t count) {
-    if (count > capacity_) {
-      data_.reset();
-      data_ = std::make_unique_for_overwrite<ComplexLanes[]>(count);
-      capacity_ = count;
-    }
-    return data_.get();
-  }
-  [[nodiscard]] ComplexLanes* data() const { return data_.get(); }
+  ComplexLanes* reserve(std::size_t count);
+  [[nodiscard]] ComplexLanes* data() const { return data_; }
 
  private:
-  std::unique_ptr<ComplexLanes[]> data_;
+  struct Release {
+    std::size_t bytes;
+    void operator()(void* block) const;
+  };
+  std::unique_ptr<void, Release> block_{nullptr, Release{0}};
+  ComplexLanes* data_ = nullptr;
   std::size_t capacity_ = 0;
 };
 

@@ -1,3 +1,4 @@
+#include "stimforge/core/pixels.hpp"
 #include "stimforge/operator/operator.hpp"
 
 namespace stimforge {
@@ -8,7 +9,7 @@ struct FillOptions {
 };
 
 Scene fill(Scene scene, const FillOptions& options, StepInputs& inputs) {
-  scene.image = cv::Mat(scene.image.size(), scene.image.type(), cv::Scalar::all(options.level));
+  scene.image = flat_image(scene.image.size(), scene.image.type(), options.level);
   if (inputs.region.region == Region::context) scene.ground = scene.image;
   return scene;
 }

@@ -14,7 +14,7 @@ struct MinimalBoxOptions {
 };
 
 cv::Mat only_within(const cv::Mat& image, const cv::Rect& box, double level) {
-  cv::Mat kept(image.size(), image.type(), cv::Scalar::all(level));
+  cv::Mat kept = flat_image(image.size(), image.type(), level);
   if (!box.empty()) image(box).copyTo(kept(box));
   return kept;
 }

@@ -48,12 +48,15 @@ std::shared_ptr<void> make_transform(std::string_view icc, int channels) {
   const Profile profile(cmsOpenProfileFromMem(icc.data(), icc.size()), cmsCloseProfile);
   if (!profile) return nullptr;
   const cmsUInt32Number output = channels == 1 ? TYPE_GRAY_8 : TYPE_RGB_8;
-  void* handle =
-      cmsCreateTransform(profile.get(), channels == 4 ? TYPE_CMYK_8_REV : output,
-                         srgb_profile(channels).get(), output, INTENT_PERCEPTUAL, cmsFLAGS_NOCACHE);
-  if (handle == nullptr) return nullptr;
-  std::shared_ptr<void> transform(handle, cmsDeleteTransform);
-  return channels != 4 && is_identity(handle, channels) ? nullptr : transform;
+  const Profile srgb = srgb_profile(channels);
+  const auto create = [&](cmsUInt32Number flags) {
+    void* handle = cmsCreateTransform(profile.get(), channels == 4 ? TYPE_CMYK_8_REV : output, srgb.get(),
+                                      output, INTENT_PERCEPTUAL, flags | cmsFLAGS_NOCACHE);
+    return handle == nullptr ? nullptr : std::shared_ptr<void>(handle, cmsDeleteTransform);
+  };
+  // Most profiles are sRGB, and tabulating a transform only to learn that takes milliseconds.
+  const auto untabulated = create(cmsFLAGS_NOOPTIMIZE);
+  return !untabulated || (channels != 4 && is_identity(untabulated.get(), channels)) ? nullptr : create(0);
 }
 
 }  // namespace

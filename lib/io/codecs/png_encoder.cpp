@@ -1,11 +1,8 @@
-// libpng deflates with zlib, which takes four times as long as ISA-L. Encoding is most of a cheap stimulus.
-#include <memory>
-
+// Encoding is most of the cost of a cheap stimulus, and libpng's takes ten times as long.
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 #include <opencv2/core.hpp>
 
-#include "stimforge/core/error.hpp"
+#include "stimforge/io/codecs/deflate.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {
@@ -48,29 +45,14 @@ cv::Mat filtered_rows(const cv::Mat& pixels) {
 std::string encode_png(const cv::Mat& pixels) {
   CV_Assert(!pixels.empty() && (pixels.type() == CV_8UC1 || pixels.type() == CV_8UC3));
   const cv::Mat rows = filtered_rows(pixels);
-  const std::size_t capacity = rows.total() + rows.total() / 8 + 1024;
-  cv::AutoBuffer<uchar> deflated(capacity);
-  cv::AutoBuffer<uchar> workspace(ISAL_DEF_LVL1_DEFAULT);
-
-  const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
-  stream->level_buf = workspace.data();
-  stream->level_buf_size = workspace.size();
-  stream->gzip_flag = IGZIP_ZLIB;
-  stream->end_of_stream = 1;
-  stream->next_in = rows.data;
-  stream->avail_in = rows.total();
-  stream->next_out = deflated.data();
-  stream->avail_out = capacity;
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) fail("cannot compress a PNG image");
+  const std::string deflated = deflate_differences({rows.data, rows.total()});
 
   const char color_type = pixels.channels() == 1 ? 0 : 2;
   std::string png = "\x89PNG\r\n\x1A\n";
-  png.reserve(stream->total_out + 64);
+  png.reserve(deflated.size() + 64);
   add_chunk(png, "IHDR",
             big_endian(pixels.cols) + big_endian(pixels.rows) + std::string{8, color_type, 0, 0, 0});
-  add_chunk(png, "IDAT", {reinterpret_cast<const char*>(deflated.data()), stream->total_out});
+  add_chunk(png, "IDAT", deflated);
   add_chunk(png, "IEND", {});
   return png;
 }
