@@ -1,0 +1,62 @@
+#include "stimforge/core/pixels.hpp"
+
+#include <numbers>
+
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/parallel.hpp"
+#include "stimforge/core/resample.hpp"
+#include "support/checks.hpp"
+#include "support/scenes.hpp"
+
+namespace stimforge::test {
+namespace {
+
+cv::Mat grating(int width, double period) {
+  cv::Mat1f image(16, width);
+  image.forEach([&](float& value, const int* at) {
+    value = static_cast<float>(128 + 100 * std::sin(2 * std::numbers::pi * (at[1] + 0.5) / period));
+  });
+  return image;
+}
+
+}  // namespace
+
+TEST_CASE("resampling keeps what the new grid can hold, in place, and removes what it cannot") {
+  const auto resampled = [](double period, int width) {
+    return resample(grating(640, period), {0, 0, 640, 16}, {width, 16}).colRange(10, width - 10);
+  };
+  CHECK(max_difference(resampled(40, 160), grating(160, 10).colRange(10, 150)) < 1.5);
+  CHECK(max_difference(resampled(10, 1024), grating(1024, 16).colRange(10, 1014)) < 1.5);
+  CHECK(cv::norm(resampled(4.7, 160) - 128, cv::NORM_INF) < 1.5);
+}
+
+TEST_CASE("a window on whole pixels at the same scale is an exact crop") {
+  const cv::Mat image = textured_image({50, 40}, 3, 1);
+  CHECK(max_difference(resample(image, centre_window(image.size(), {1, 1}), {40, 40}),
+                       image.colRange(5, 45)) == 0);
+  const cv::Mat padded = resample_padded(image, {0, -5, 50, 50}, {50, 50}, 7);
+  CHECK(max_difference(padded.rowRange(5, 45), image) == 0);
+  CHECK(max_difference(padded.rowRange(0, 5), flat_image({50, 5}, CV_32FC3, 7)) == 0);
+}
+
+TEST_CASE("blending is exact at both ends, and linear light follows sRGB") {
+  const Scene scene = blob_scene({67, 45}, 3, 1);
+  const cv::Mat other = to_float(textured_image({67, 45}, 3, 2)) / 3;
+  const cv::Mat blended = blend(scene.image, other, scene.mask);
+  CHECK(max_difference(blended, scene.image, scene.mask == 255) == 0);
+  CHECK(max_difference(blended, other, scene.mask == 0) == 0);
+
+  const cv::Mat1f levels = (cv::Mat1f(1, 4) << 0, 5, 128, 255);
+  CHECK(max_difference(to_linear_light(levels), cv::Mat1f({1, 4}, {0, 5 / 12.92F, 0.2158605F * 255, 255})) <
+        1e-3);
+  CHECK(max_difference(to_encoded_light(to_linear_light(scene.image)), scene.image) < 1e-2);
+}
+
+TEST_CASE("parallel work reports the failure with the lowest index") {
+  CHECK(error_of([] {
+          for_each_index(1000, [](std::size_t i) { i % 100 == 37 ? fail("at {}", i) : void(); });
+        }) == "at 37");
+}
+
+}  // namespace stimforge::test

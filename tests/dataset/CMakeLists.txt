@@ -1,0 +1,1 @@
+stimforge_tests(stimforge::dataset nlohmann_json::nlohmann_json)

@@ -1,0 +1,171 @@
+#include "imageset/sets.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/dataset/selection_table.hpp"
+
+namespace stimforge::test {
+namespace {
+
+Plan plan_for(const SyntheticCoco& coco, const std::string& select, const Path& selection = {},
+              const std::string& steps = "'swap'") {
+  return make_plan(recipe_of("[select]\n" + select + "\n[conditions]\na = [" + steps + "]"),
+                   inputs_of(coco, selection));
+}
+
+/// Donor by source, of those that are not vetoed.
+std::map<std::string, std::string> donors_of(const Plan& plan) {
+  std::map<std::string, std::string> donors;
+  for (const Source& source : plan.sources) {
+    if (!source.vetoed) donors[source.id] = source.donors.at(DonorKind::incongruent).front().id;
+  }
+  return donors;
+}
+
+std::string line_of(const std::string& text, const std::string& source_id) {
+  const std::size_t start = text.find('\n' + source_id + ',') + 1;
+  return text.substr(start, text.find('\n', start) - start + 1);
+}
+
+}  // namespace
+
+TEST_CASE("each required rule removes its instances, and too few names the category and the rules") {
+  SyntheticCoco coco;
+  const cv::Rect fine(60, 40, 30, 30);
+  coco.add({{"bear", fine}, {"bear", {100, 10, 20, 20}}});
+  coco.add({{"bear", fine, true}});
+  coco.add({{"bear", {15, 40, 30, 30}}});
+  coco.add({{"bear", {60, 40, 3, 3}}});
+  coco.add({{"bear", fine}}, 2);
+  coco.add({{"bear", {22, 2, 116, 116}}});
+  std::filesystem::remove(coco.photo(coco.add({{"bear", fine}})));
+  check_mentions(error_of([&] {
+                   plan_for(coco, "per_category = 2\nlicenses = ['free']", {}, "'jigsaw region=context'");
+                 }),
+                 {"'bear'", "2 wanted, 1 eligible", "'not a crowd' removed 1", "'in frame' removed 1",
+                  "'min size' removed 1", "'licence' removed 1", "'photo available' removed 1", "7.png",
+                  "'one per photo' removed 1", "jigsaw cells' removed 1"});
+  check_mentions(error_of([&] { plan_for(coco, "categories = ['baer']"); }), {"did you mean 'bear'"});
+}
+
+TEST_CASE("preferences are given up in order, and each concession is flagged") {
+  SyntheticCoco coco;
+  const cv::Rect fine(60, 40, 30, 30);
+  coco.add({{"bear", {60, 40, 10, 10}}});
+  coco.add({{"bear", {60, 40, 30, 30}}, {"bear", {100, 80, 20, 20}, true}});
+  coco.add({{"bear", {60, 0, 30, 30}}});
+  coco.add({{"bear", fine}, {"plane", {120, 90, 2, 2}}});
+  coco.add({{"bear", fine}, {"rock", {50, 30, 60, 60}}});
+  coco.add_plain("plane", 5);
+  const std::vector<std::pair<std::string, std::string>> order = {{"bear5", ""},
+                                                                  {"bear4", "other_category"},
+                                                                  {"bear3", "at_border"},
+                                                                  {"bear2", "not_alone"},
+                                                                  {"bear1", "small"}};
+  for (std::size_t count = 1; count <= order.size(); ++count) {
+    const Plan plan = plan_for(
+        coco, fmt::format("categories = ['Bear', 'airplane']\nmax_enlargement = 9\nper_category = {}", count),
+        {}, "");
+    const auto added = std::ranges::find(plan.sources, order[count - 1].first, &Source::id);
+    REQUIRE(added != plan.sources.end());
+    CHECK(join_flags(added->flags) == order[count - 1].second);
+  }
+}
+
+TEST_CASE("a photo that two categories want goes to the one that has no other") {
+  SyntheticCoco coco;
+  coco.add({{"bear", {30, 10, 40, 40}}, {"dog", {90, 70, 30, 30}}, {"cat", {90, 10, 20, 20}}});
+  coco.add({{"dog", {30, 10, 40, 40}}, {"cat", {90, 10, 20, 20}}});
+  coco.add({{"bear", {30, 10, 8, 8}}});
+  const Plan plan = plan_for(coco, "per_category = 1", {}, "");
+  CHECK(plan.sources[0].id == "bear3");
+  CHECK(plan.sources[1].photo().id != plan.sources[2].photo().id);
+}
+
+TEST_CASE("vetoing a source, or deleting its row, leaves the other sources and donors as they were") {
+  SyntheticCoco coco;
+  coco.add_plain("bear", 8);
+  coco.add_plain("dog", 8);
+  coco.add_scenes(12);
+  const Scratch scratch;
+  const Path file = scratch / "selection.csv";
+  Plan plan = plan_for(coco, "per_category = 3");
+  std::set<std::string> gone;
+  for (const bool deletes : {false, true, true, false}) {
+    const std::string text = selection_csv(plan.sources, plan.recipe.frame);
+    write_file(file, text);
+    // The file's own count stands, not the recipe's.
+    CHECK(selection_csv(plan_for(coco, "", file).sources, plan.recipe.frame) == text);
+
+    auto before = donors_of(plan);
+    const std::string victim = before.begin()->first;
+    const std::string line = line_of(text, victim);
+    write_file(file, replaced(text, line, deletes ? "" : replaced(line, ",,", ", Yes ,")));
+    plan = plan_for(coco, "per_category = 3", file);
+    const auto after = donors_of(plan);
+    before.erase(victim);
+    gone.insert(victim);
+    CHECK(after.size() == 6);
+    CHECK(std::ranges::includes(after, before));
+    for (const std::string& id : gone) CHECK_FALSE(after.contains(id));
+  }
+}
+
+TEST_CASE("an edited selection that cannot be followed is an error with its line") {
+  SyntheticCoco coco;
+  coco.add_plain("bear", 2);
+  coco.add({{"bear", {0, 0, 30, 30}}});
+  coco.add_scenes(2);
+  const Scratch scratch;
+  const auto error = [&](const std::string& row) {
+    write_file(scratch / "s.csv", "My picks\n\nCategory;Annotation ID;donor_image_id;Veto\n" + row + "\n");
+    return error_of([&] { plan_for(coco, "", scratch / "s.csv"); });
+  };
+  CHECK(error("bear;2;5;").empty());
+  check_mentions(error("bear;9;;"), {"s.csv, line 4", "no annotation '9'"});
+  check_mentions(error("bear;3;;"), {"line 4", "'in frame'"});
+  check_mentions(error("bear;2;1;"), {"line 4", "cannot be a donor"});
+  check_mentions(error("bear;2;;maybe"), {"line 4", "maybe"});
+  check_mentions(error("bear;2;;\nbear;2;;"), {"line 5", "same photo"});
+}
+
+TEST_CASE("donors avoid lookalikes and close-ups, and are reused only evenly across categories") {
+  SyntheticCoco coco;
+  coco.add_plain("bear", 8);
+  coco.add_plain("car", 8);
+  coco.add_scenes(2);
+  const std::string close_up = std::to_string(coco.add({{"pizza", {10, 10, 140, 100}}}));
+  const std::string truck = std::to_string(coco.add({{"truck", {10, 10, 30, 30}}}));
+  const auto plan_of = [&](int count) {
+    return plan_for(
+        coco,
+        fmt::format("categories = ['bear', 'car']\nper_category = {}\n[donors.lookalikes]\ncar = ['truck']",
+                    count));
+  };
+  for (const auto& entry : donors_of(plan_of(1))) CHECK((entry.second != close_up && entry.second != truck));
+
+  std::map<std::string, std::string> seen;
+  for (const Source& source : plan_of(2).sources) {
+    const Donor& donor = source.donors.at(DonorKind::incongruent).front();
+    seen[donor.id] = source.category + " " + join_flags(donor.flags);
+  }
+  CHECK(seen.size() == 4);
+  CHECK(seen[truck] == "bear donor_lookalike");
+  check_mentions(seen[close_up], {"donor_close_up"});
+
+  std::map<std::string, int> uses;
+  for (const auto& [source, donor] : donors_of(plan_of(8))) ++uses[source.substr(0, 3) + donor];
+  CHECK(uses.size() == 8);
+  for (const auto& entry : uses) CHECK(entry.second == 2);
+}
+
+TEST_CASE("a congruent donor shows what the category is usually seen with") {
+  SyntheticCoco coco;
+  for (int i = 0; i < 6; ++i) coco.add({{"car", {60, 40, 30, 30}}, {"sign", {30, 10, 9, 9}}});
+  const std::string street = std::to_string(coco.add({{"sign", {30, 10, 9, 9}}}));
+  for (int i = 0; i < 12; ++i) coco.add({{"sink", {30, 10, 9, 9}}});
+  const Plan plan =
+      plan_for(coco, "categories = ['car']\nper_category = 1", {}, "'swap', 'swap donor=congruent'");
+  CHECK(plan.sources[0].donors.at(DonorKind::congruent)[0].id == street);
+  CHECK(plan.sources[0].donors.at(DonorKind::incongruent)[0].id != street);
+}
+
+}  // namespace stimforge::test

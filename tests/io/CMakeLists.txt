@@ -1,0 +1,1 @@
+stimforge_tests(nlohmann_json::nlohmann_json)

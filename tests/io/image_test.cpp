@@ -1,0 +1,92 @@
+#include "stimforge/io/image.hpp"
+
+#include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/random.hpp"
+#include "support/checks.hpp"
+#include "support/paths.hpp"
+#include "support/scenes.hpp"
+
+namespace stimforge::test {
+
+TEST_CASE("libpng reads back every kind of picture that is encoded") {
+  Random random(5);
+  for (int trial = 0; trial < 300; ++trial) {
+    const int longest = trial % 10 == 0 ? 600 : 40;
+    const cv::Size size(1 + random.below(longest), 1 + random.below(longest));
+    cv::Mat image = textured_image(size, trial % 2 == 0 ? 1 : 3, trial);
+    // Noise, flat areas with runs of every length, and symbols too rare to be sampled.
+    if (trial % 3 > 0)
+      image.setTo(cv::Scalar::all(trial % 256), trial % 3 == 1 ? blob_mask(size) : cv::Mat());
+    for (int speck = 0; speck < trial % 7; ++speck)
+      image.data[random.below(image.total() * image.channels())] = random.below(256);
+    CAPTURE(trial);
+    REQUIRE(max_difference(decode_image(encode_png(image)).pixels, image) == 0);
+  }
+  CHECK(encode_png(flat_image({512, 512}, CV_8UC1, mid_gray)).size() < 512 * 512 / 50);
+}
+
+TEST_CASE("a photo that is cut short or garbled is an error, never a gray picture") {
+  const std::string jpeg = read_file(source_path("assets/demo/coffee.jpg"));
+  check_mentions(error_of([&] { decode_image(jpeg.substr(0, jpeg.size() / 2)); }), {"ends early"});
+  check_mentions(error_of([&] { decode_image(std::string(jpeg).erase(jpeg.size() / 2, 4000)); }),
+                 {"damaged JPEG"});
+  const std::string png = encode_png(textured_image({40, 40}, 1, 0));
+  check_mentions(error_of([&] { decode_image(png.substr(0, png.size() - 20)); }), {"ends early"});
+  check_mentions(error_of([&] { decode_image(std::string(png).replace(200, 2, "??")); }), {"damaged PNG"});
+  check_mentions(error_of([&] { decode_image(png, {.annotated_size = cv::Size(41, 40)}); }),
+                 {"40x40", "41x40"});
+}
+
+TEST_CASE("awkward image files give the upright sRGB picture, or a clear error") {
+  SKIP_WITHOUT_SHARED("inputs/images");
+  const Path folder = shared_path("inputs/images");
+  const auto cases = nlohmann::json::parse(read_file(folder / "expected.json"));
+  for (const auto& entry : cases.items()) {
+    const std::string& name = entry.key();
+    const auto& expected = entry.value();
+    CAPTURE(name);
+    const std::string error = error_of([&] { read_image(folder / name); });
+    if (expected.contains("error") || (expected.contains("may_refuse") && !error.empty())) {
+      check_mentions(error, {name});
+      continue;
+    }
+    const Picture picture = read_image(folder / name);
+    const cv::Mat reference = read_image(folder / expected["reference"].get<std::string>()).pixels;
+    if (expected.contains("mean_abs_difference")) {
+      CHECK(mean_difference(picture.pixels, reference) <= expected["mean_abs_difference"].get<double>());
+      CHECK(mean_difference(read_image(folder / name, {.gray = true}).pixels, with_channels(reference, 1)) <=
+            2);
+    } else {
+      CHECK(max_difference(picture.flattened(), reference, picture.alpha) <=
+            expected["max_abs_difference"].get<double>());
+    }
+    if (!picture.alpha.empty())
+      CHECK(cv::mean(picture.flattened(), picture.alpha == 0)[0] == doctest::Approx(mid_gray));
+  }
+  CHECK(read_image(folder / "exif_6.jpg", {.annotated_size = cv::Size(64, 96)}).pixels.size() ==
+        cv::Size(64, 96));
+}
+
+TEST_CASE("masks saved as labels, palettes or colours read the same") {
+  SKIP_WITHOUT_SHARED("inputs/masks");
+  const cv::Mat expected = read_mask(shared_path("inputs/masks/0_255.png"));
+  CHECK(cv::countNonZero(expected) == 705);
+  for (const char* name : {"0_1.png", "palette.png", "rgb.png"})
+    CHECK(max_difference(read_mask(shared_path("inputs/masks") / name), expected) == 0);
+}
+
+TEST_CASE("a file appears whole or not at all, and names stay inside their folder") {
+  const Scratch scratch;
+  write_file(scratch / "a/b.txt", "old");
+  AtomicFile(scratch / "a/b.txt").write("never committed");
+  CHECK(read_file(scratch / "a/b.txt") == "old");
+  CHECK(std::distance(std::filesystem::directory_iterator(scratch / "a"), {}) == 1);
+  check_mentions(error_of([&] { write_file(scratch / "a", "x"); }), {"not a plain file"});
+  for (const char* name : {"../x", "a/../../x", "/x", ""}) CHECK_FALSE(stays_inside(name));
+  CHECK(stays_inside("a/../x"));
+}
+
+}  // namespace stimforge::test

@@ -1,0 +1,68 @@
+// What every operator promises, checked on each one that is registered.
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/manipulations/builtin.hpp"
+#include "stimforge/operator/chain.hpp"
+#include "support/checks.hpp"
+#include "support/scenes.hpp"
+
+namespace stimforge::test {
+namespace {
+
+Scene run(const Step& step, const Scene& scene, std::uint64_t seed) {
+  Supplies supplies;
+  supplies.donor = [](DonorKind) { return textured_image({90, 70}, 3, 9); };
+  return apply_chain({step}, scene, Random(seed), supplies);
+}
+
+void check_promises(const Step& step, const Scene& scene, bool may_refuse) {
+  const cv::Mat image = scene.image.clone();
+  const cv::Mat mask = scene.mask.clone();
+  Scene result;
+  if (const std::string error = error_of([&] { result = run(step, scene, 1); }); !error.empty()) {
+    CHECK_MESSAGE(may_refuse, error);
+    return;
+  }
+  CHECK(max_difference(scene.image, image) == 0);
+  CHECK(max_difference(scene.mask, mask) == 0);
+  REQUIRE(result.image.size() == image.size());
+  REQUIRE(result.image.depth() == CV_32F);
+  CHECK(cv::checkRange(result.image));
+  if (!step.op->changes_mask) CHECK(max_difference(result.mask, mask) == 0);
+  if (!result.ground.empty()) CHECK(result.ground.type() == result.image.type());
+  for (const auto& entry : result.drawn) CHECK(std::ranges::count(step.op->records, entry.first) == 1);
+
+  const RegionMasks region = make_region(scene, step.settings);
+  if (!region.weight.empty()) CHECK(max_difference(result.image, image, region.weight == 0) == 0);
+  CHECK(max_difference(run(step, scene, 1).image, result.image) == 0);
+  if (!may_refuse) CHECK((max_difference(run(step, scene, 2).image, result.image) > 0) == step.op->is_random);
+}
+
+}  // namespace
+
+TEST_CASE("every operator keeps its declaration's promises") {
+  const Registry registry = builtin_operators();
+  for (const std::string& name : registry.names()) {
+    // Tiles small enough for these images.
+    Step step = parse_step(registry, name == "jigsaw"    ? "jigsaw tile=5px"
+                                     : name == "texture" ? "texture iterations=2"
+                                                         : name);
+    for (const Region region : step.op->regions) {
+      step.settings.region = region;
+      for (const int channels : {1, 3}) {
+        INFO(to_string(step), " on ", channels, " channels");
+        check_promises(step, blob_scene({97, 83}, channels, 3), false);
+        for (const cv::Size size : {cv::Size(1, 1), {2, 7}, {19, 3}})
+          check_promises(step, blob_scene(size, channels, 4), true);
+        for (const int level : {0, 255}) {
+          check_promises(
+              step, make_scene(textured_image({40, 33}, channels, 5), flat_image({40, 33}, CV_8UC1, level)),
+              true);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace stimforge::test
