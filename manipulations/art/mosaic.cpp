@@ -117,6 +117,7 @@ Operator declare_mosaic() {
                                     mosaic)
       .regions({Region::image, Region::object, Region::context})
       .changes_mask()
+      .random()
       .parameter("tile", &MosaicOptions::tile,
                  "The side of the object's tesserae; the setting's are half as large again.", {0.01})
       .parameter("seam", &MosaicOptions::seam, "The width of a seam, as a share of `tile`.", {0, 0.5})

@@ -44,6 +44,7 @@ Operator declare_painting() {
                                       painting)
       .regions({Region::image, Region::object, Region::context})
       .changes_mask()
+      .random()
       .parameter("brush", &PaintingOptions::brush,
                  "The radius of the broadest brush. The whole style scales with it.", {0.01})
       .parameter("emphasis", &PaintingOptions::emphasis,

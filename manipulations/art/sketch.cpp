@@ -106,6 +106,7 @@ Operator declare_sketch() {
              "sketch", "Draws the object in hatched pencil on paper; without a mask, the whole image.",
              sketch)
       .changes_mask()
+      .random()
       .parameter("spacing", &SketchOptions::spacing,
                  "The distance between hatching strokes. The whole style scales with it.", {0.01})
       .parameter("paper", &SketchOptions::paper, "The mean gray of the paper.", {0, 255, "gray level"})

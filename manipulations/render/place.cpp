@@ -98,6 +98,7 @@ Operator declare_place() {
   Declaration<PlaceOptions> declaration(
       "place", "Renders the object at a random size, position and rotation on an unrelated scene.", place);
   declaration.needs_donor(donor_of)
+      .random()
       .records(placement_columns({"background", "view_x", "view_y", "view_width"}))
       .choice("variation", &PlaceOptions::variation, {"low", "medium", "high"},
               "How far size, position and rotation stray. low fixes them all.")

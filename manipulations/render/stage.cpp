@@ -107,7 +107,7 @@ Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
 Operator declare_stage() {
   Declaration<StageOptions> declaration(
       "stage", "Renders the object standing on the floor of a simple 3D scene, lit, with its shadow.", stage);
-  declaration
+  declaration.random()
       .records(placement_columns({"background", "camera_elevation", "light_azimuth", "light_elevation"}))
       .choice("setting", &StageOptions::setting, {"any", "room", "outdoors"}, "The kind of scene.")
       .parameter("size", &StageOptions::size,
