@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
 #include "stimforge/core/text.hpp"
 
 namespace stimforge {
@@ -13,7 +14,7 @@ namespace {
 
 /// What a source that fails each Preference is flagged as.
 constexpr std::array flag_names = {"small", "occluded", "not_alone", "at_border", "other_category",
-                                   "split", "coarse",   "enlarged",  "padded"};
+                                   "split", "touching", "coarse",    "enlarged",  "padded"};
 
 struct Outlined {
   const Instance* instance;
@@ -50,6 +51,35 @@ bool is_single_part(const Outlined& object) {
   cv::Mat centres;
   const int count = cv::connectedComponentsWithStats(object.mask.pixels(object.box), labels, stats, centres);
   return cv::norm(stats.col(cv::CC_STAT_AREA).rowRange(1, count), cv::NORM_INF) >= 0.99 * object.mask.area();
+}
+
+/// Whether others of its category border on at most a tenth of it. In a herd or a heap, the hull misses
+/// occlusion.
+bool is_apart(const Outlined& object, const std::vector<Outlined>& all, cv::Size photo) {
+  constexpr int gap = 3;
+  const cv::Rect area = padded(object.box, gap, photo);
+  cv::Mat neighbours = cv::Mat::zeros(area.size(), CV_8UC1);
+  for (const Outlined& other : all) {
+    if (&other != &object && other.instance->category == object.instance->category)
+      other.mask.paint(neighbours, area.tl());
+  }
+  cv::Mat ring;
+  cv::dilate(object.mask.pixels(area), ring, {}, {-1, -1}, gap);
+  object.mask.paint(ring, area.tl(), 0);
+  return 10 * cv::countNonZero(ring & neighbours) <= cv::countNonZero(ring);
+}
+
+std::size_t count_corners(const Outlined& object) {
+  constexpr double staircase_pixels = 1.5;
+  std::vector<std::vector<cv::Point>> contours;
+  cv::findContours(object.mask.pixels(object.box), contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
+  std::size_t count = 0;
+  std::vector<cv::Point> corners;
+  for (const auto& contour : contours) {
+    cv::approxPolyDP(contour, corners, staircase_pixels, true);
+    count += corners.size();
+  }
+  return count;
 }
 
 /// One instance in its frame, among the other objects of its photo.
@@ -94,6 +124,8 @@ struct View {
         return !shows_other(false);
       case Preference::single_part:
         return is_single_part(object);
+      case Preference::apart:
+        return is_apart(object, all, photo);
       case Preference::detailed:
         return photo_pixels >= options.detailed_pixels;
       case Preference::not_enlarged:
@@ -120,7 +152,9 @@ void judge(const View& view, Candidate& candidate) {
 
     const cv::Rect2d box = view.object.box;
     candidate.box = {(box.tl() - view.window.tl()) * view.enlargement, box.size() * view.enlargement};
-    candidate.photo_pixels = view.photo_pixels;
+    candidate.area = view.object.mask.area();
+    if (view.options.among_equals == SelectOptions::AmongEquals::richest_outline)
+      candidate.corners = count_corners(view.object);
     for (const Preference preference : view.options.prefer) {
       const bool fails = !view.meets(preference);
       candidate.concessions = 2 * candidate.concessions + (fails ? 1 : 0);
@@ -136,9 +170,9 @@ void judge(const View& view, Candidate& candidate) {
 }  // namespace
 
 const std::vector<std::string>& preference_names() {
-  static const std::vector<std::string> names = {"large",           "unoccluded",        "alone",
-                                                 "clear_of_border", "no_other_category", "single_part",
-                                                 "detailed",        "not_enlarged",      "unpadded"};
+  static const std::vector<std::string> names = {
+      "large",       "unoccluded", "alone",    "clear_of_border", "no_other_category",
+      "single_part", "apart",      "detailed", "not_enlarged",    "unpadded"};
   return names;
 }
 

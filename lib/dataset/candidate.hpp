@@ -17,6 +17,7 @@ enum class Preference {
   clear_of_border,
   no_other_category,
   single_part,
+  apart,
   detailed,
   not_enlarged,
   unpadded
@@ -26,7 +27,11 @@ enum class Preference {
 const std::vector<std::string>& preference_names();
 
 struct SelectOptions {
-  enum class AmongEquals { spread, largest };
+  enum class AmongEquals {
+    spread,
+    /// The most corners. That favours large, whole objects: what shows of a half-hidden one is a plain blob.
+    richest_outline,
+  };
 
   /// Empty for all that the data has.
   std::vector<std::string> categories;
@@ -60,8 +65,10 @@ struct Candidate {
   std::string problem;
   /// In output pixels. Empty for a source without a mask.
   cv::Rect2d box;
-  /// The longer side of the box, in photo pixels.
-  int photo_pixels = 0;
+  /// In photo pixels.
+  double area = 0;
+  /// Of its outline. Counted only where they decide.
+  std::size_t corners = 0;
   /// A bit for each preference that it fails, the most important highest: lower is better.
   unsigned concessions = 0;
   std::set<std::string> flags;

@@ -33,7 +33,7 @@ std::vector<std::uint32_t> shuffled_photos(const Dataset& dataset, std::uint32_t
 }
 
 bool is_better(const Candidate& a, const Candidate& b) {
-  return std::pair(a.concessions, -a.photo_pixels) < std::pair(b.concessions, -b.photo_pixels);
+  return std::pair(a.concessions, -a.area) < std::pair(b.concessions, -b.area);
 }
 
 void add_best(std::vector<Candidate>& of_photo, const Photo& photo, Shortlist& shortlist) {
@@ -95,12 +95,11 @@ Shortlist make_shortlist(const Dataset& dataset, std::uint32_t category, const s
     }
   }
 
-  if (options.among_equals == SelectOptions::AmongEquals::largest) {
-    std::ranges::stable_sort(shortlist.ranked, is_better);
-  } else {
-    std::ranges::stable_sort(shortlist.ranked, {}, &Candidate::concessions);
+  std::ranges::stable_sort(shortlist.ranked, std::greater(), &Candidate::corners);
+  std::ranges::stable_sort(shortlist.ranked, {}, &Candidate::concessions);
+  if (options.among_equals == SelectOptions::AmongEquals::spread && options.per_category) {
     // Twice over, so that replacements for vetoed sources are spread too.
-    if (options.per_category) spread(shortlist.ranked, 2 * wanted, frame.size);
+    spread(shortlist.ranked, 2 * wanted, frame.size);
   }
   return shortlist;
 }

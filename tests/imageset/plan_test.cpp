@@ -70,6 +70,15 @@ TEST_CASE("preferences are given up in order, and each concession is flagged") {
   }
 }
 
+TEST_CASE("an instance in a heap comes after one that stands apart") {
+  SyntheticCoco coco;
+  coco.add({{"apple", {40, 20, 50, 50}}, {"apple", {90, 20, 40, 50}, true}});
+  coco.add({{"apple", {40, 20, 30, 30}}, {"apple", {100, 20, 20, 20}, true}});
+  const std::string select = "prefer = ['single_part', 'apart']\nmax_enlargement = 9\nper_category = ";
+  CHECK(plan_for(coco, select + "1", {}, "").sources[0].id == "apple2");
+  CHECK(join_flags(plan_for(coco, select + "2", {}, "").sources[0].flags) == "touching");
+}
+
 TEST_CASE("a photo that two categories want goes to the one that has no other") {
   SyntheticCoco coco;
   coco.add({{"bear", {30, 10, 40, 40}}, {"dog", {90, 70, 30, 30}}, {"cat", {90, 10, 20, 20}}});

@@ -1,0 +1,86 @@
+"""Whole runs of the program: the two imagesets, start-up, and an annotation file the size of COCO train."""
+
+import json
+import os
+import shutil
+
+from harness import PYTHON, SHARED, STIMFORGE, Row, process_cost
+
+COCO = SHARED / "coco"
+SOURCES = ["--annotations", COCO / "instances.json", "--images", COCO / "images"]
+NINE = "full,incongruent,no_context,no_object,blurred_context,blurred_object,blurred_boundary,minimal,jigsaw"
+
+
+def generate(recipe, out, *options, runs=5):
+    def clear():
+        shutil.rmtree(out, ignore_errors=True)
+
+    return process_cost(STIMFORGE, "generate", recipe, "--out", out, *options, runs=runs, before=clear)
+
+
+def png_bytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*.png"))
+
+
+def nine_contexts(scratch, workers):
+    ours, theirs = scratch / "nine", scratch / "baseline"
+    cost = generate("contexts", ours, *SOURCES, "--conditions", NINE, "--threads", workers, runs=7)
+    script = [PYTHON, SHARED / "baselines/contexts_opencv.py", COCO / "instances.json", COCO / "images"]
+    peer = process_cost(
+        *script,
+        ours / "manifest.csv",
+        theirs,
+        workers,
+        runs=7,
+        before=lambda: shutil.rmtree(theirs, ignore_errors=True),
+    )
+    note = f"files {png_bytes(ours) / png_bytes(theirs):.2f}x the size"
+    return Row(f"nine contexts, {workers} worker(s)", cost.seconds, "OpenCV script", peer.seconds, note)
+
+
+def write_large_annotations(path, megabytes=450):
+    """Copies of the sample under new ids, each naming the sample's own photos."""
+    sample = json.loads((COCO / "instances.json").read_text())
+    compact = {"separators": (",", ":")}
+    copies = round(megabytes * 1e6 / len(json.dumps(sample, **compact)))
+
+    def records(key, id_keys):
+        for copy in range(copies):
+            shifted = [{**record, **{name: record[name] + copy * 10**6 for name in id_keys}} for record in sample[key]]
+            for index, record in enumerate(shifted if key == "annotations" else []):
+                record["id"] = copy * len(shifted) + index
+            yield ("," if copy else "") + json.dumps(shifted, **compact)[1:-1]
+
+    with path.open("w") as file:
+        file.write(json.dumps({key: sample[key] for key in ("info", "licenses", "categories")})[:-1])
+        for key, id_keys in (("images", ["id"]), ("annotations", ["image_id"])):
+            file.writelines([f',"{key}":[', *records(key, id_keys), "]"])
+        file.write("}")
+
+
+def large_file(scratch):
+    path = scratch / "large.json"
+    write_large_annotations(path)
+    sources = ["--annotations", path, "--images", COCO / "images"]
+    ours = generate("contexts", scratch / "large", *sources, "--conditions", "full", runs=3)
+    peer = process_cost(PYTHON, "-c", "import sys, pycocotools.coco as c; c.COCO(sys.argv[1])", path, runs=1)
+    task = f"{path.stat().st_size / 1e6:.0f} MB of annotations: index, select and write 60 images"
+    note = f"{ours.megabytes:.0f} MB against {peer.megabytes:.0f} MB"
+    return Row(task, ours.seconds, "pycocotools, index only", peer.seconds, note)
+
+
+def rows(scratch):
+    for workers in sorted({1, os.cpu_count()}):
+        yield nine_contexts(scratch, workers)
+    for task, recipe, options in (
+        ("600 contexts", "contexts", []),
+        ("780 styles", "styles", []),
+        ("780 styles with meshes", "styles", ["--meshes", SHARED / "meshes"]),
+    ):
+        cost = generate(recipe, scratch / "set", *SOURCES, *options, runs=3)
+        yield Row(task, cost.seconds, note=f"{cost.megabytes:.0f} MB of memory")
+    icon = SHARED / "inputs/images/upright.png"
+    yield Row(
+        "`apply` on a 96x64 image", process_cost(STIMFORGE, "apply", icon, "--out", scratch / "a.png", runs=30).seconds
+    )
+    yield large_file(scratch)
