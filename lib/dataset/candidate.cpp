@@ -188,7 +188,7 @@ std::vector<Candidate> assess_photo(const Dataset& dataset, std::uint32_t photo_
   const Photo& photo = dataset.photos[photo_index];
   const bool is_annotated = dataset.kind == Dataset::Kind::annotations;
   std::optional<Rule> broken_rule;
-  if (!dataset.locate(photo)) broken_rule = Rule::photo_available;
+  if (!dataset.is_available(photo)) broken_rule = Rule::photo_available;
   if (is_annotated && !options.allows_license(photo)) broken_rule = Rule::license;
 
   std::vector<Outlined> all;

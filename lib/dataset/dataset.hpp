@@ -21,6 +21,8 @@ struct Photo {
   std::string url;
   /// Indices into Dataset::instances.
   std::vector<std::uint32_t> instances;
+  /// Its coco_url.
+  std::string download_url = {};
 };
 
 struct Instance {
@@ -49,6 +51,8 @@ struct Dataset {
   /// The object's pixels; empty if it has no outline. A malformed outline is an error that names it.
   /// Safe to call from many threads.
   std::function<RunMask(const Instance&, const Photo&)> read_outline;
+  /// Puts a photo at the path. Unless it is set, nothing touches the network. Safe to call from many threads.
+  std::function<void(const Photo&, const Path&)> download = {};
 
   [[nodiscard]] const Photo& photo_of(const Instance& instance) const { return photos[instance.photo]; }
   [[nodiscard]] RunMask outline(const Instance& instance) const {
@@ -56,7 +60,9 @@ struct Dataset {
   }
   /// The photo's file, sought inside `folder` alone: under its full name, then without its folders.
   [[nodiscard]] std::optional<Path> locate(const Photo& photo) const;
-  /// The same, or an error that names the photo as missing.
+  /// Whether it is there or can be downloaded, so that the answer does not depend on what is cached.
+  [[nodiscard]] bool is_available(const Photo& photo) const;
+  /// The photo's file, downloaded first if need be, or an error that names the photo as missing.
   [[nodiscard]] Path path_of(const Photo& photo) const;
   /// Ignores letter case, and takes "plane" and "airplane" for each other.
   [[nodiscard]] std::optional<std::uint32_t> find_category(const std::string& category) const;

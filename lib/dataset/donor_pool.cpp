@@ -87,9 +87,15 @@ unsigned DonorPool::judge_picture(const Photo& photo) const {
 void DonorPool::inspect(const std::vector<std::uint32_t>& photos, const Progress& progress) {
   std::vector<std::uint32_t> fresh;
   for (const std::uint32_t photo : photos) {
-    if (inspected_.try_emplace(photo).second && dataset_.locate(dataset_.photos[photo]))
+    if (inspected_.try_emplace(photo).second && dataset_.is_available(dataset_.photos[photo]))
       fresh.push_back(photo);
   }
+  // A failed download ends the run: passing the photo over would let the network decide the selection.
+  with_context("donors cannot be chosen", [&] {
+    if (dataset_.download)
+      for_each_index(fresh.size(),
+                     [&](std::size_t i) { std::ignore = dataset_.path_of(dataset_.photos[fresh[i]]); });
+  });
   std::vector<std::string> problems(fresh.size());
   for_each_index(fresh.size(), [&](std::size_t i) {
     try {

@@ -9,6 +9,8 @@
 
 namespace stimforge {
 
+inline constexpr const char* set_gallery_title = "Imageset";
+
 /// Writes a page of sources by conditions, a source at a time. It needs no network or server.
 class GalleryWriter {
  public:

@@ -16,13 +16,11 @@ namespace stimforge {
 namespace {
 
 void check_same_set(const SetRecord& old, const SetRecord& wanted, const Path& folder) {
-  const auto old_lines = split(old.recipe, '\n');
-  const auto new_lines = split(wanted.recipe, '\n');
-  if (const auto [was, is] = std::ranges::mismatch(old_lines, new_lines); old_lines != new_lines) {
+  if (const auto lines = first_difference(old.recipe, wanted.recipe)) {
     fail(
         "{} holds a set from another recipe, and was left untouched; choose another folder\n  there: {}\n  "
         "now:   {}",
-        folder.string(), was == old_lines.end() ? "" : *was, is == new_lines.end() ? "" : *is);
+        folder.string(), lines->first, lines->second);
   }
   if (old.selection_digest != wanted.selection_digest) {
     fail(
@@ -31,6 +29,23 @@ void check_same_set(const SetRecord& old, const SetRecord& wanted, const Path& f
         "with that set by passing its {} as --selection",
         folder.string(), set_files::selection);
   }
+  // Other conditions could deal a shard other sources.
+  if (old.shard != wanted.shard || (!old.shard.is_whole() && old.conditions != wanted.conditions)) {
+    fail("{} holds {} in the conditions {}, and was left untouched; each shard needs a folder of its own",
+         folder.string(), old.shard.is_whole() ? "the whole set" : "shard " + old.shard.text(),
+         join(old.conditions, ", "));
+  }
+}
+
+std::vector<std::string> names_of(const std::vector<const Condition*>& conditions) {
+  std::vector<std::string> names(conditions.size());
+  std::ranges::transform(conditions, names.begin(), &Condition::name);
+  return names;
+}
+
+std::string gallery_notice(std::size_t failures, Shard shard) {
+  if (failures > 0) return fmt::format("This set is unfinished: {} of its sources failed.", failures);
+  return shard.is_whole() ? "" : fmt::format("This is only shard {} of a set.", shard.text());
 }
 
 void save(const Stimulus& stimulus, const Path& folder) {
@@ -51,20 +66,21 @@ void check_output_folder(const Path& folder) {
 }
 
 GenerateSummary generate(const Plan& plan, const Path& folder,
-                         const std::vector<std::string>& condition_names, const Progress& progress) {
+                         const std::vector<std::string>& condition_names, const Progress& progress,
+                         Shard shard) {
   std::vector<const Condition*> conditions = plan.recipe.find_conditions(condition_names);
   check_output_folder(folder);
   const FolderClaim claim(folder);
-  SetRecord record{resolved_toml(plan.recipe), {}, 0, selection_digest(plan.sources)};
+  SetRecord record{resolved_toml(plan.recipe), names_of(conditions), 0, selection_digest(plan.sources),
+                   shard};
   if (!is_vacant(folder)) {
     const SetRecord old = read_set_record(folder);
     check_same_set(old, record, folder);
-    std::vector<std::string> names = old.conditions;
-    for (const Condition* condition : conditions) names.push_back(condition->name);
-    conditions = plan.recipe.find_conditions(names);
+    std::ranges::copy(old.conditions, std::back_inserter(record.conditions));
+    conditions = plan.recipe.find_conditions(record.conditions);
+    record.conditions = names_of(conditions);
   }
-  for (const Condition* condition : conditions) record.conditions.push_back(condition->name);
-  record.stimuli = count_stimuli(plan, conditions);
+  record.stimuli = count_stimuli(plan, conditions, shard);
 
   // First, since it is what tells a later run that the folder is this set's.
   write_set_record(folder, record);
@@ -77,7 +93,8 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
 
   AtomicFile manifest(folder / set_files::manifest);
   manifest.write(csv_line(columns));
-  GalleryWriter gallery(folder / set_files::gallery, "Imageset", record.conditions, plan.recipe.frame.size);
+  GalleryWriter gallery(folder / set_files::gallery, set_gallery_title, record.conditions,
+                        plan.recipe.frame.size);
   std::atomic<std::size_t> kept = 0;
   const auto make = [&](StimulusMaker& maker, const Condition& condition) {
     if (auto row = earlier.find_intact(maker.stimulus_id(condition), maker.inputs_digest())) {
@@ -95,11 +112,10 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
     manifest.write(lines);
     gallery.add(result.item.label(plan.recipe), result.rows);
   };
-  const std::size_t failures = run_items(plan, conditions, make, collect, progress);
+  const std::size_t failures = run_items(plan, conditions, make, collect, progress, shard);
 
   manifest.commit();
-  gallery.finish(failures == 0 ? ""
-                               : fmt::format("This set is unfinished: {} of its sources failed.", failures));
+  gallery.finish(gallery_notice(failures, shard));
   if (failures > 0) {
     fail(
         "{} is unfinished: {} of its sources failed, as named above. The rest are written; mend the cause "

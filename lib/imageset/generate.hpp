@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "stimforge/imageset/plan.hpp"
+#include "stimforge/imageset/shard.hpp"
 
 namespace stimforge {
 
@@ -19,7 +20,9 @@ void check_output_folder(const Path& folder);
 /// Writes the plan's imageset in the named conditions, or in all. A folder that holds the same set is
 /// finished, repaired or extended; one that holds anything else is refused and left untouched. If sources
 /// fail, they are noted, the rest are finished, and then it throws, leaving the set marked as unfinished.
+/// A shard is planned as the whole set is, and holds its share of the stimuli for merge_shards().
 GenerateSummary generate(const Plan& plan, const Path& folder,
-                         const std::vector<std::string>& conditions = {}, const Progress& progress = {});
+                         const std::vector<std::string>& conditions = {}, const Progress& progress = {},
+                         Shard shard = {});
 
 }  // namespace stimforge

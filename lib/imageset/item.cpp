@@ -6,8 +6,8 @@
 
 namespace stimforge {
 
-std::string Item::label(const Recipe& recipe) const {
-  return recipe.views > 1 ? fmt::format("{}v{}", source->id, view + 1) : source->id;
+std::string item_label(const std::string& source_id, int view, const Recipe& recipe) {
+  return recipe.views > 1 ? fmt::format("{}v{}", source_id, view + 1) : source_id;
 }
 
 std::optional<Item> ItemCursor::next() {
@@ -18,7 +18,8 @@ std::optional<Item> ItemCursor::next() {
     std::ranges::copy_if(conditions_, std::back_inserter(item.conditions), [&](const Condition* condition) {
       return condition->own_sources() == item.source->condition && (item.view == 0 || condition->varies());
     });
-    if (!item.source->vetoed && !item.conditions.empty()) return item;
+    if (item.source->vetoed || item.conditions.empty()) continue;
+    if (shard_.maker_of(dealt_++) == shard_.index) return item;
   }
   return std::nullopt;
 }

@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "stimforge/imageset/plan.hpp"
+#include "stimforge/imageset/shard.hpp"
 
 namespace stimforge {
+
+/// The source's id, with the view's number if the recipe has several.
+std::string item_label(const std::string& source_id, int view, const Recipe& recipe);
 
 /// The unit of work: one view of one source, in the conditions that show it.
 struct Item {
@@ -14,21 +18,22 @@ struct Item {
   int view = 0;
   std::vector<const Condition*> conditions;
 
-  /// The source's id, with the view's number if the recipe has several.
-  [[nodiscard]] std::string label(const Recipe& recipe) const;
+  [[nodiscard]] std::string label(const Recipe& recipe) const { return item_label(source->id, view, recipe); }
 };
 
-/// Yields a plan's items in the manifest's order.
+/// Yields a plan's items, or one shard's, in the manifest's order.
 class ItemCursor {
  public:
-  ItemCursor(const Plan& plan, const std::vector<const Condition*>& conditions)
-      : plan_(plan), conditions_(conditions) {}
+  ItemCursor(const Plan& plan, const std::vector<const Condition*>& conditions, Shard shard = {})
+      : plan_(plan), conditions_(conditions), shard_(shard) {}
   std::optional<Item> next();
 
  private:
   const Plan& plan_;
   const std::vector<const Condition*>& conditions_;
+  Shard shard_;
   std::size_t position_ = 0;
+  std::size_t dealt_ = 0;
 };
 
 }  // namespace stimforge

@@ -40,11 +40,14 @@ ManifestRow manifest_row(const Table& table, std::size_t row) {
   return cells;
 }
 
-Imageset::Imageset(Path folder) : folder_(std::move(folder)) {
+Imageset::Imageset(Path folder, Extent extent) : folder_(std::move(folder)) {
   const SetRecord record = read_set_record(folder_);
+  if (extent == Extent::whole && !record.shard.is_whole())
+    fail("{} is only shard {} of a set; join the shards with 'stimforge merge'", folder_.string(),
+         record.shard.text());
   if (std::filesystem::exists(folder_ / set_files::journal) ||
       !std::filesystem::exists(folder_ / set_files::manifest)) {
-    fail("{}: the set is unfinished; run its generate command again", folder_.string());
+    fail("{}: the set is unfinished; run the command that makes it again", folder_.string());
   }
   manifest_ = Table::read(folder_ / set_files::manifest, {"stimulus_id", "filename"});
   if (size() != record.stimuli)

@@ -21,8 +21,10 @@ ManifestRow manifest_row(const Table& table, std::size_t row);
 /// A finished imageset on disk.
 class Imageset {
  public:
+  enum class Extent { whole, whole_or_shard };
+
   /// An unfinished set, or one whose manifest has lost rows, is an error.
-  explicit Imageset(Path folder);
+  explicit Imageset(Path folder, Extent extent = Extent::whole);
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] const Table& manifest() const { return manifest_; }

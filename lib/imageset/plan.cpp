@@ -7,6 +7,7 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/dataset/coco/reader.hpp"
 #include "stimforge/dataset/donors.hpp"
+#include "stimforge/dataset/download/photo_downloader.hpp"
 #include "stimforge/dataset/folder.hpp"
 #include "stimforge/dataset/selection.hpp"
 
@@ -18,9 +19,14 @@ using Rows = std::vector<SelectionRow>;
 Dataset read_sources(const Inputs& inputs) {
   if (!inputs.annotations.empty()) {
     if (inputs.images.empty()) fail<UsageError>("annotations need the folder of their photos: give --images");
-    if (!std::filesystem::is_directory(inputs.images)) fail("{}: no such folder", inputs.images.string());
-    return read_coco(inputs.annotations, inputs.images);
+    if (!inputs.download && !std::filesystem::is_directory(inputs.images))
+      fail("{}: no such folder", inputs.images.string());
+    Dataset dataset = read_coco(inputs.annotations, inputs.images);
+    if (inputs.download) dataset.download = make_photo_downloader();
+    return dataset;
   }
+  if (inputs.download)
+    fail<UsageError>("--download takes its addresses from --annotations, which is missing");
   if (!inputs.images.empty()) return read_image_folder(inputs.images);
   if (inputs.meshes.empty())
     fail<UsageError>(

@@ -21,6 +21,8 @@ struct Inputs {
   Path backgrounds = {};
   /// A selection.csv to keep to. Its categories and their count replace the recipe's.
   Path selection = {};
+  /// Fetch the photos that are needed from their coco_url, and keep them in `images`.
+  bool download = false;
 };
 
 /// Changes to a recipe, which win over a selection file too.

@@ -27,19 +27,20 @@ void process(const Plan& plan, MeshCache& meshes, const ItemWork& work, ItemResu
 
 }  // namespace
 
-std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions) {
+std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions, Shard shard) {
   std::size_t count = 0;
-  for (ItemCursor cursor(plan, conditions); const auto item = cursor.next();)
+  for (ItemCursor cursor(plan, conditions, shard); const auto item = cursor.next();)
     count += item->conditions.size();
   return count;
 }
 
 std::size_t run_items(const Plan& plan, const std::vector<const Condition*>& conditions, const ItemWork& work,
-                      const std::function<void(const ItemResult&)>& collect, const Progress& progress) {
-  const std::size_t total = count_stimuli(plan, conditions);
+                      const std::function<void(const ItemResult&)>& collect, const Progress& progress,
+                      Shard shard) {
+  const std::size_t total = count_stimuli(plan, conditions, shard);
   std::size_t done = 0;
   std::size_t failures = 0;
-  ItemCursor cursor(plan, conditions);
+  ItemCursor cursor(plan, conditions, shard);
   MeshCache meshes;
   progress.advance(0, total);
 

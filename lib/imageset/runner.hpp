@@ -21,8 +21,10 @@ using ItemWork = std::function<ManifestRow(StimulusMaker&, const Condition&)>;
 /// order. Only a few items are in memory at a time. An Error fails its item alone, and is noted.
 /// Returns the number of items that failed.
 std::size_t run_items(const Plan& plan, const std::vector<const Condition*>& conditions, const ItemWork& work,
-                      const std::function<void(const ItemResult&)>& collect, const Progress& progress);
+                      const std::function<void(const ItemResult&)>& collect, const Progress& progress,
+                      Shard shard = {});
 
-std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions);
+std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions,
+                          Shard shard = {});
 
 }  // namespace stimforge

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "stimforge/imageset/shard.hpp"
 #include "stimforge/io/file.hpp"
 
 namespace stimforge {
@@ -24,7 +26,15 @@ struct SetRecord {
   std::vector<std::string> conditions;
   std::size_t stimuli = 0;
   std::string selection_digest;
+  /// The part of the set that the folder holds, and that `stimuli` counts.
+  Shard shard = {};
+
+  bool operator==(const SetRecord&) const = default;
 };
+
+/// The first line in which two recipes differ, as each has it.
+std::optional<std::pair<std::string, std::string>> first_difference(const std::string& a,
+                                                                    const std::string& b);
 
 /// An error if the folder is not an imageset.
 SetRecord read_set_record(const Path& folder);

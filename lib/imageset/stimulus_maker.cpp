@@ -2,6 +2,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/text.hpp"
 #include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
@@ -127,6 +128,8 @@ Stimulus StimulusMaker::make(const Condition& condition) {
   stimulus.row["sha256"] = sha256(stimulus.png);
   if (!stage.scene.mask.empty()) add_mask(stage.scene.mask, stimulus);
   describe(stage, stimulus.row);
+  // As a table reads them back, so that a resumed or merged set has the same bytes.
+  for (auto& [column, cell] : stimulus.row) cell = std::string(trim(cell));
   return stimulus;
 }
 

@@ -13,6 +13,7 @@ namespace {
 
 void run(const Arguments& arguments) {
   const Path folder = arguments.text("--out");
+  const Shard shard = with_context("--shard", [&] { return Shard::parse(arguments.text("--shard", "0/1")); });
   const Progress progress = console_progress();
   const Recipe recipe = load_recipe(arguments.text("RECIPE"), builtin_operators());
   std::vector<std::string> conditions;
@@ -23,7 +24,7 @@ void run(const Arguments& arguments) {
   cv::setNumThreads(0);
 
   const GenerateSummary summary =
-      generate(plan_from(arguments, recipe, progress), folder, conditions, progress);
+      generate(plan_from(arguments, recipe, progress), folder, conditions, progress, shard);
   say(fmt::format("{} stimuli in {}{}. Gallery: {}", summary.stimuli, folder.string(),
                   summary.kept == 0 ? "" : fmt::format(" ({} were there already)", summary.kept),
                   (folder / set_files::gallery).string()));
@@ -35,6 +36,8 @@ Command generate_command() {
   std::vector<Option> options = planning_options("The set's folder: new, empty, or this same set to finish.");
   options.push_back(
       {"--conditions", "A,B", "Make only these. They come out as they would in the whole set."});
+  options.push_back(
+      {"--shard", "I/N", "Make only part I of N, counting from 0, for 'stimforge merge' to join."});
   return {"generate", "Make an imageset from a recipe", options, run};
 }
 

@@ -15,7 +15,9 @@ inline std::vector<Option> with_source_options(std::vector<Option> options) {
       {{"--annotations", "FILE", "A COCO instances file."},
        {"--images", "DIR", "Its photos; or, without annotations, your own images as <category>/<file>."},
        {"--meshes", "DIR", "3D models as <category>/<file>. Given alone, they are the sources."},
-       {"--backgrounds", "DIR", "Photos or panoramas to use as donor scenes."}});
+       {"--backgrounds", "DIR", "Photos or panoramas to use as donor scenes."},
+       {"--download", "", "Fetch the photos that are needed from their coco_url, into --images.",
+        Occurs::as_switch}});
   return options;
 }
 
@@ -35,8 +37,12 @@ inline std::vector<Option> planning_options(const std::string& out_help) {
 }
 
 inline Inputs source_inputs(const Arguments& arguments) {
-  return {arguments.text("--annotations"), arguments.text("--images"), arguments.text("--meshes"),
-          arguments.text("--backgrounds")};
+  return {arguments.text("--annotations"),
+          arguments.text("--images"),
+          arguments.text("--meshes"),
+          arguments.text("--backgrounds"),
+          {},
+          arguments.has("--download")};
 }
 
 inline Plan plan_from(const Arguments& arguments, Recipe recipe, const Progress& progress) {

@@ -122,11 +122,11 @@ Photo read_photo(json::object record, const Records& /*records*/) {
     if (key == "width") photo.size.width = side_of(field.value());
     if (key == "height") photo.size.height = side_of(field.value());
     if (key == "license") photo.license_id = text_of(field.value());
-    // Flickr's address leads to the photographer, whom the licences say to credit.
-    if (key == "flickr_url" || (key == "coco_url" && photo.url.empty())) {
-      if (std::string url = text_of(field.value()); !url.empty()) photo.url = std::move(url);
-    }
+    if (key == "flickr_url") photo.url = text_of(field.value());
+    if (key == "coco_url") photo.download_url = text_of(field.value());
   }
+  // Flickr's address comes first: it leads to the photographer, whom the licences say to credit.
+  if (photo.url.empty()) photo.url = photo.download_url;
   return photo;
 }
 

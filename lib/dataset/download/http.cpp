@@ -1,0 +1,118 @@
+#include "stimforge/dataset/download/http.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <curl/curl.h>
+#include <dlfcn.h>
+
+#include "stimforge/core/text.hpp"
+#include "stimforge/core/version.hpp"
+
+namespace stimforge {
+namespace {
+
+/// Loaded on first use, since linking libcurl would nearly double the start-up time of every command.
+class Curl {
+  static void* load() {
+    void* library = ::dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr)
+      fail<FatalError>("downloading needs libcurl.so.4 (Debian's libcurl4), which is missing");
+    return library;
+  }
+  template <typename Function>
+  Function* find(const char* name) const {
+    return reinterpret_cast<Function*>(::dlsym(library_, name));
+  }
+  void* library_ = load();
+
+ public:
+  Curl() {
+    if (find<decltype(curl_global_init)>("curl_global_init")(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+      fail<FatalError>("libcurl failed to start");
+  }
+  decltype(&curl_easy_init) init = find<decltype(curl_easy_init)>("curl_easy_init");
+  decltype(&curl_easy_cleanup) cleanup = find<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
+  decltype(&curl_easy_setopt) set = find<decltype(curl_easy_setopt)>("curl_easy_setopt");
+  decltype(&curl_easy_perform) perform = find<decltype(curl_easy_perform)>("curl_easy_perform");
+  decltype(&curl_easy_getinfo) info = find<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
+  decltype(&curl_easy_strerror) describe = find<decltype(curl_easy_strerror)>("curl_easy_strerror");
+};
+
+const Curl& curl() {
+  static const Curl library;
+  return library;
+}
+
+template <typename Value>
+void set_option(void* handle, CURLoption option, Value value) {
+  if (const CURLcode code = curl().set(handle, option, value))
+    fail("libcurl, which must be 7.85 or later, refused a setting: {}", curl().describe(code));
+}
+
+/// Counts for itself, since a server need not announce the size.
+std::size_t receive(char* bytes, std::size_t /*unit*/, std::size_t count, void* destination) noexcept {
+  std::string& body = *static_cast<std::string*>(destination);
+  if (body.size() + count > max_download_bytes) return 0;
+  body.append(bytes, count);
+  return count;
+}
+
+bool may_pass(CURLcode code, long status) {
+  if (code == CURLE_HTTP_RETURNED_ERROR) return status >= 500 || status == 408 || status == 429;
+  constexpr std::array passing = {CURLE_COULDNT_RESOLVE_PROXY,
+                                  CURLE_COULDNT_RESOLVE_HOST,
+                                  CURLE_COULDNT_CONNECT,
+                                  CURLE_PARTIAL_FILE,
+                                  CURLE_OPERATION_TIMEDOUT,
+                                  CURLE_SSL_CONNECT_ERROR,
+                                  CURLE_GOT_NOTHING,
+                                  CURLE_SEND_ERROR,
+                                  CURLE_RECV_ERROR,
+                                  CURLE_HTTP2,
+                                  CURLE_HTTP2_STREAM};
+  return std::ranges::count(passing, code) > 0;
+}
+
+}  // namespace
+
+bool is_web_address(const std::string& url) {
+  const std::string start = lower_case(url.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
+HttpClient::HttpClient() : handle_(curl().init(), curl().cleanup) {
+  void* handle = handle_.get();
+  set_option(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+  set_option(handle, CURLOPT_FOLLOWLOCATION, 1L);
+  set_option(handle, CURLOPT_MAXREDIRS, 5L);
+  set_option(handle, CURLOPT_FAILONERROR, 1L);
+  set_option(handle, CURLOPT_NOSIGNAL, 1L);
+  set_option(handle, CURLOPT_CONNECTTIMEOUT, 15L);
+  set_option(handle, CURLOPT_LOW_SPEED_LIMIT, 1000L);
+  set_option(handle, CURLOPT_LOW_SPEED_TIME, 15L);
+  set_option(handle, CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(max_download_bytes));
+  set_option(handle, CURLOPT_USERAGENT, fmt::format("stimforge/{}", version()).c_str());
+  set_option(handle, CURLOPT_WRITEFUNCTION, &receive);
+}
+
+std::string HttpClient::get(const std::string& url) {
+  std::string body;
+  set_option(handle_.get(), CURLOPT_URL, url.c_str());
+  set_option(handle_.get(), CURLOPT_WRITEDATA, &body);
+  const CURLcode code = curl().perform(handle_.get());
+  long status = 0;
+  curl().info(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+  if (code == CURLE_OK && status == 200) return body;
+
+  if (code == CURLE_FILESIZE_EXCEEDED || code == CURLE_WRITE_ERROR)
+    fail("it is over the limit of {} MiB", max_download_bytes >> 20);
+  if (code == CURLE_UNSUPPORTED_PROTOCOL) fail("it leads to something other than http or https");
+  const std::string cause = code == CURLE_OK || code == CURLE_HTTP_RETURNED_ERROR
+                                ? fmt::format("the server answered {}", status)
+                                : curl().describe(code);
+  if (may_pass(code, status)) throw PassingHttpError(cause);
+  throw Error(cause);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge {
+
+constexpr std::size_t max_download_bytes = std::size_t{64} << 20;
+
+/// A failure that may pass: a broken connection, or a server that is busy or down.
+class PassingHttpError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Whether it begins with http:// or https://.
+bool is_web_address(const std::string& url);
+
+/// One thread's requests, which share a connection where they can.
+class HttpClient {
+ public:
+  HttpClient();
+  /// The body of a 200 answer, in one try. Only http and https are spoken, after a redirect too.
+  std::string get(const std::string& url);
+
+ private:
+  std::shared_ptr<void> handle_;
+};
+
+}  // namespace stimforge

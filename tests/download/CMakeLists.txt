@@ -1,0 +1,2 @@
+stimforge_tests()
+add_dependencies(test_download stimforge)
