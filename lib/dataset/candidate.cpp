@@ -127,7 +127,7 @@ struct View {
       case Preference::apart:
         return is_apart(object, all, photo);
       case Preference::detailed:
-        return photo_pixels >= options.detailed_pixels;
+        return object.mask.area() >= options.detailed_pixels;
       case Preference::not_enlarged:
         return enlargement <= options.max_enlargement;
       case Preference::unpadded:

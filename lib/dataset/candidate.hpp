@@ -50,7 +50,8 @@ struct SelectOptions {
   double max_occlusion = 0.1;
   double border = 0.02;
   double max_enlargement = 2;
-  int detailed_pixels = 100;
+  /// The area, in photo pixels.
+  int detailed_pixels = 3000;
 
   [[nodiscard]] bool allows_license(const Photo& photo) const;
 };

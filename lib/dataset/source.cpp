@@ -5,6 +5,17 @@
 
 namespace stimforge {
 
+std::string inputs_digest(const Source& source, std::string_view photo_bytes) {
+  std::string parts = sha256(photo_bytes);
+  for (const std::uint32_t index : source.photo().instances) {
+    const Instance& instance = source.dataset->instances[index];
+    if (instance.category != source.instance().category) continue;
+    const std::vector<RunMask::Run> runs = source.dataset->outline(instance).runs;
+    parts.append(reinterpret_cast<const char*>(runs.data()), runs.size() * sizeof(RunMask::Run));
+  }
+  return sha256(parts);
+}
+
 std::string make_source_id(const std::string& category, const std::string& photo_id,
                            const std::string& condition) {
   constexpr std::size_t longest_part = 24;

@@ -43,6 +43,9 @@ struct Source {
   [[nodiscard]] const Photo& photo() const { return dataset->photo_of(instance()); }
 };
 
+/// Of the photo's file, given its contents, and of the outlines that may make up the mask.
+std::string inputs_digest(const Source& source, std::string_view photo_bytes);
+
 /// Such as "zebra154". Where dropping characters could make two ids equal, a hash is added.
 std::string make_source_id(const std::string& category, const std::string& photo_id,
                            const std::string& condition);

@@ -1,6 +1,7 @@
 #include "stimforge/imageset/earlier_work.hpp"
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/imageset/set_folder.hpp"
 #include "stimforge/io/sha256.hpp"
 
@@ -22,21 +23,20 @@ EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns) :
   }
 
   const Path journal = folder_ / set_files::journal;
-  std::string text = csv_line(columns);
+  journal_ = csv_line(columns);
   if (std::filesystem::exists(journal)) {
     // A kill can cut the last line short, and a crash can garble more. Such rows are simply made again.
     std::string whole_lines = read_file(journal);
     whole_lines.erase(whole_lines.rfind('\n') + 1);
     try {
-      if (whole_lines.starts_with(text)) {
+      if (whole_lines.starts_with(journal_)) {
         tables_.push_back(Table::parse(whole_lines, journal.string(), {"stimulus_id"}));
-        text = whole_lines;
+        journal_ = whole_lines;
       }
     } catch (const Error&) {
-      text = csv_line(columns);
+      journal_ = csv_line(columns);
     }
   }
-  write_file(journal, text);
 
   for (std::size_t table = 0; table < tables_.size(); ++table) {
     for (std::size_t row = 0; row < tables_[table].rows(); ++row)
@@ -44,16 +44,30 @@ EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns) :
   }
 }
 
-std::optional<ManifestRow> EarlierWork::find_intact(const std::string& stimulus_id,
-                                                    const std::string& inputs_digest) const {
+void EarlierWork::check_inputs(const Plan& plan) const {
+  std::unordered_map<std::string_view, std::string_view> digests;
+  for (const Table& table : tables_) {
+    const std::size_t source = table.column("source_id");
+    const std::size_t digest = table.column("inputs_sha256");
+    for (std::size_t row = 0; row < table.rows(); ++row)
+      digests[table.cell(row, source)] = table.cell(row, digest);
+  }
+  for_each_index(plan.sources.size(), [&](std::size_t i) {
+    const Source& source = plan.sources[i];
+    if (source.vetoed || !digests.contains(source.id)) return;
+    const Path path = source.dataset->path_of(source.photo());
+    if (inputs_digest(source, read_file(path)) == digests.at(source.id)) return;
+    fail(
+        "{} was left untouched: {} or its outline has changed since the set was made; restore it, or choose "
+        "another folder",
+        folder_.string(), path.string());
+  });
+}
+
+std::optional<ManifestRow> EarlierWork::find_intact(const std::string& stimulus_id) const {
   const auto found = rows_.find(stimulus_id);
   if (found == rows_.end()) return std::nullopt;
   ManifestRow row = manifest_row(tables_[found->second.first], found->second.second);
-  if (row["inputs_sha256"] != inputs_digest) {
-    fail<FatalError>(
-        "{}: the photo or outline of {} has changed since this set was made; choose another folder",
-        folder_.string(), row["source_id"]);
-  }
   const bool has_mask = row["mask"].empty() || has_file(folder_, row["mask"], row["mask_sha256"]);
   return has_mask && has_file(folder_, row["filename"], row["sha256"]) ? std::optional(row) : std::nullopt;
 }

@@ -6,23 +6,27 @@
 #include <vector>
 
 #include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/plan.hpp"
 
 namespace stimforge {
 
 /// The stimuli that earlier runs left in a set's folder.
 class EarlierWork {
  public:
-  /// Reads the manifest and the journal, and leaves a journal that rows can be appended to.
+  /// Reads the manifest and the journal.
   EarlierWork(Path folder, const std::vector<std::string>& columns);
 
-  /// The stimulus's row, if its files are as the row says. If it was made from other inputs, that is an
-  /// error: keeping it would mix two sets, and replacing it would destroy a stimulus that may have been
-  /// shown.
-  [[nodiscard]] std::optional<ManifestRow> find_intact(const std::string& stimulus_id,
-                                                       const std::string& inputs_digest) const;
+  /// A source whose photo or outline has changed is an error: keeping its stimuli would mix two sets, and
+  /// replacing them would destroy ones that may have been shown.
+  void check_inputs(const Plan& plan) const;
+  /// The stimulus's row, if its files are as the row says.
+  [[nodiscard]] std::optional<ManifestRow> find_intact(const std::string& stimulus_id) const;
+  /// The journal's header and whole rows, to append to.
+  [[nodiscard]] const std::string& journal() const { return journal_; }
 
  private:
   Path folder_;
+  std::string journal_;
   std::vector<Table> tables_;
   /// Table and row, by stimulus id.
   std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> rows_;

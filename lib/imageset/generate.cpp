@@ -25,8 +25,7 @@ void check_same_set(const SetRecord& old, const SetRecord& wanted, const Path& f
   if (old.selection_digest != wanted.selection_digest) {
     fail(
         "{} holds a set of other sources, donors or meshes, and was left untouched; choose another folder, "
-        "or go on "
-        "with that set by passing its {} as --selection",
+        "or go on with that set by passing its {} as --selection",
         folder.string(), set_files::selection);
   }
   // Other conditions could deal a shard other sources.
@@ -82,10 +81,13 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   }
   record.stimuli = count_stimuli(plan, conditions, shard);
 
-  // First, since it is what tells a later run that the folder is this set's.
-  write_set_record(folder, record);
   const std::vector<std::string> columns = manifest_columns(plan.recipe);
   const EarlierWork earlier(folder, columns);
+  earlier.check_inputs(plan);
+
+  // First, since it is what tells a later run that the folder is this set's.
+  write_set_record(folder, record);
+  write_file(folder / set_files::journal, earlier.journal());
   // An existing one may hold the user's vetoes and notes.
   if (!std::filesystem::exists(folder / set_files::selection)) {
     write_file(folder / set_files::selection, selection_csv(plan.sources, plan.recipe.frame));
@@ -97,7 +99,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
                         plan.recipe.frame.size);
   std::atomic<std::size_t> kept = 0;
   const auto make = [&](StimulusMaker& maker, const Condition& condition) {
-    if (auto row = earlier.find_intact(maker.stimulus_id(condition), maker.inputs_digest())) {
+    if (auto row = earlier.find_intact(maker.stimulus_id(condition))) {
       ++kept;
       return *std::move(row);
     }
@@ -119,8 +121,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   if (failures > 0) {
     fail(
         "{} is unfinished: {} of its sources failed, as named above. The rest are written; mend the cause "
-        "and run "
-        "the same command again",
+        "and run the same command again",
         folder.string(), failures);
   }
   std::filesystem::remove(folder / set_files::journal);

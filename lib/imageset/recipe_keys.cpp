@@ -65,8 +65,8 @@ std::vector<Parameter> select_keys() {
                      {0, 0.5}),
       make_parameter("max_enlargement", &SelectOptions::max_enlargement, "Beyond this, a source is enlarged.",
                      {0}),
-      make_parameter("detailed_pixels", &SelectOptions::detailed_pixels,
-                     "Photo pixels that count as detailed.", {0}),
+      make_parameter("detailed_pixels", &SelectOptions::detailed_pixels, "The area that counts as detailed.",
+                     {0}),
   };
 }
 

@@ -34,8 +34,7 @@ StimulusMaker::StimulusMaker(const Plan& plan, const Item& item, MeshCache& mesh
   framed_ =
       frame_photo(*source_.dataset, source_.instance(), plan.recipe.frame_for(source_.condition), bytes);
   framed_.scene.flags = source_.flags;
-  const cv::Mat& mask = framed_.scene.mask;
-  inputs_digest_ = sha256(sha256(bytes) + sha256({reinterpret_cast<const char*>(mask.data), mask.total()}));
+  inputs_digest_ = inputs_digest(source_, bytes);
   for (const Condition* condition : item.conditions) {
     for (const std::string& prefix : prefixes_of(condition->chain)) ++shared_[prefix].first;
   }

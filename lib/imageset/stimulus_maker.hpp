@@ -21,8 +21,6 @@ class StimulusMaker {
  public:
   StimulusMaker(const Plan& plan, const Item& item, MeshCache& meshes);
 
-  /// Of the photo and its framed mask.
-  [[nodiscard]] const std::string& inputs_digest() const { return inputs_digest_; }
   [[nodiscard]] std::string stimulus_id(const Condition& condition) const;
   Stimulus make(const Condition& condition);
 
