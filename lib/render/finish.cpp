@@ -1,7 +1,6 @@
 #include "stimforge/render/finish.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include <opencv2/imgproc.hpp>
@@ -13,25 +12,19 @@ namespace {
 
 constexpr int noise_side = 256;
 
-/// Continuous, and within 0.09: a float's bits are its logarithm, in straight pieces.
-float rough_log2(float value) {
-  return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127;
-}
-
-float zigzag(float value) { return std::abs(value - static_cast<float>(cvRound(value))); }
+Numbers zigzag(const Numbers& values) { return (values - values.rint()).abs(); }
 
 /// From -1 to 1, unrelated between neighbouring pieces.
 float piece_tone(int column, int row) {
   std::uint32_t bits =
       static_cast<std::uint32_t>(column) * 0x9E3779B1U + static_cast<std::uint32_t>(row) * 0x85EBCA77U;
   bits = (bits ^ bits >> 15U) * 0x2C1B3C6DU;
-  return static_cast<float>(bits >> 8U) * 0x1p-23F - 1;
+  return static_cast<float>(static_cast<int>(bits >> 8U)) * 0x1p-23F - 1;
 }
 
 /// 1 for a footprint inside one piece, down to 0 for one centred on a joint.
-float inside_piece(Footprint footprint, float length, int index) {
-  const float from_start = footprint.middle - static_cast<float>(index) * length;
-  return std::min(2 * std::min(from_start, length - from_start) / footprint.width, 1.0F);
+Numbers inside_piece(const Footprints& footprints, float length) {
+  return (2 * length * zigzag(footprints.middle / length) / footprints.width).min(1);
 }
 
 /// Braces keep the draws in order, which the arguments of a call would not.
@@ -53,6 +46,28 @@ Finish tiled(const cv::Vec3f& color, float grain, const cv::Vec2f& piece, float 
 
 }  // namespace
 
+Numbers Footprints::within(const Numbers& low, const Numbers& high) const {
+  return ((middle + width / 2).min(high) - (middle - width / 2).max(low)).max(0) / width;
+}
+
+Numbers Footprints::within_stripes(float spacing, float breadth) const {
+  const Numbers start = middle + (breadth - width) / 2;
+  const Numbers first = start - (start / spacing).floor() * spacing;
+  const Numbers whole = ((first + width) / spacing).floor();
+  return (whole * breadth + (first + width - whole * spacing).min(breadth) - first.min(breadth)) / width;
+}
+
+Triples sample_all(const Texture& texture, const Numbers& u, const Numbers& v, const Numbers& level) {
+  Triples colors;
+  for (int i = 0; i < batch_size; ++i) {
+    const cv::Vec3f color = texture.sample({u[i], v[i]}, level[i]);
+    colors.x[i] = color[0];
+    colors.y[i] = color[1];
+    colors.z[i] = color[2];
+  }
+  return colors;
+}
+
 Texture noise_texture(Random& random) {
   cv::Mat noise(4, 4, CV_32FC3, cv::Scalar::all(0));
   for (float strength = 1;; strength *= 0.85F) {
@@ -72,27 +87,31 @@ Texture noise_texture(Random& random) {
   return Texture(to_bytes(noise));
 }
 
-cv::Vec3f Finish::color_at(Footprint along, Footprint across, const Texture& noise) const {
-  float tone = 1;
-  float joint = 0;
-  float grain_shift = 0;
+Triples Finish::color_at(Footprints along, const Footprints& across, const Texture& noise) const {
+  Numbers tone = Numbers::Ones();
+  Numbers joint = Numbers::Zero();
+  Numbers luck = Numbers::Zero();
   if (piece[0] > 0) {
-    const int row = cvFloor(across.middle / piece[1]);
-    along.middle += static_cast<float>(row) * stagger * piece[0];
-    const int column = cvFloor(along.middle / piece[0]);
-    grain_shift = piece_tone(column, row);
-    tone += (variety * grain_shift + ((row + column) % 2 == 0 ? chequer : -chequer)) *
-            inside_piece(along, piece[0], column) * inside_piece(across, piece[1], row);
+    const Numbers row = (across.middle / piece[1]).floor();
+    along.middle += row * stagger * piece[0];
+    const Numbers column = (along.middle / piece[0]).floor();
+    for (int i = 0; i < batch_size; ++i)
+      luck[i] = piece_tone(static_cast<int>(column[i]), static_cast<int>(row[i]));
+    const Numbers square = 1 - 4 * zigzag((row + column) / 2);
+    tone +=
+        (variety * luck + chequer * square) * inside_piece(along, piece[0]) * inside_piece(across, piece[1]);
     joint = 1 - (1 - along.within_stripes(piece[0], joint_width)) *
                     (1 - across.within_stripes(piece[1], joint_width));
   }
-  const float texels = noise_side * noise_side * along.width * across.width / (grain_size[0] * grain_size[1]);
-  const cv::Vec2f place(along.middle / grain_size[0], across.middle / grain_size[1] + grain_shift);
+  const Numbers u = along.middle / grain_size[0];
+  const Numbers v = across.middle / grain_size[1] + luck;
+  const Numbers texels =
+      along.width * across.width * (noise_side * noise_side / (grain_size[0] * grain_size[1]));
   // Sheared to and fro, so that the noise's repeats do not line up towards the horizon.
-  const cv::Vec3f speckle = noise.sample(
-      place + cv::Vec2f(zigzag(place[1] * 0.173F), zigzag(place[0] * 0.237F)) * 1.5F, rough_log2(texels) / 2);
-  const cv::Vec3f mottle = cv::Vec3f::all(speckle[0] - 0.5F) + cv::Vec3f(0.3F, 0, 0) * (speckle[1] - 0.5F);
-  return mix(color.mul(cv::Vec3f::all(tone) + mottle * grain), joint_color, joint);
+  const Triples speckle =
+      sample_all(noise, u + 1.5F * zigzag(v * 0.173F), v + 1.5F * zigzag(u * 0.237F), texels.log2() / 2);
+  tone += grain * (speckle.x - 0.5F);
+  return mix(Triples{tone + 0.3F * grain * (speckle.y - 0.5F), tone, tone} * color, joint_color, joint);
 }
 
 cv::Vec3f color_of(double hue, double saturation, double value) {

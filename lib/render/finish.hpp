@@ -1,35 +1,28 @@
 #pragma once
 
-#include <algorithm>
-
 #include "stimforge/core/random.hpp"
+#include "stimforge/render/batch.hpp"
 #include "stimforge/render/texture.hpp"
 
 namespace stimforge {
 
-/// A stretch of one coordinate of a surface: where a pixel lies, and how much it covers.
-struct Footprint {
-  float middle;
-  float width;
+/// Stretches of one coordinate of a surface: where each pixel lies, and how much it covers.
+struct Footprints {
+  Numbers middle;
+  Numbers width;
 
   /// The share that lies between `low` and `high`.
-  [[nodiscard]] float within(float low, float high) const {
-    return std::max(std::min(middle + width / 2, high) - std::max(middle - width / 2, low), 0.0F) / width;
+  [[nodiscard]] Numbers within(const Numbers& low, const Numbers& high) const;
+  [[nodiscard]] Numbers within(float low, float high) const {
+    return within(Numbers::Constant(low), Numbers::Constant(high));
   }
-
   /// The share that lies in stripes of `breadth`, centred on each multiple of `spacing`.
-  [[nodiscard]] float within_stripes(float spacing, float breadth) const {
-    const float start = middle + (breadth - width) / 2;
-    const float first = start - static_cast<float>(cvFloor(start / spacing)) * spacing;
-    if (first >= breadth && first + width <= spacing) return 0;
-    const auto whole = static_cast<float>(cvFloor((first + width) / spacing));
-    return (whole * breadth + std::min(first + width - whole * spacing, breadth) - std::min(first, breadth)) /
-           width;
-  }
+  [[nodiscard]] Numbers within_stripes(float spacing, float breadth) const;
 };
 
-/// Smooth noise without edges, from 0 to 1, in three independent channels.
+/// Smooth noise without edges, around 0.5, in three independent channels.
 Texture noise_texture(Random& random);
+Triples sample_all(const Texture& texture, const Numbers& u, const Numbers& v, const Numbers& level);
 
 /// How a floor or wall is covered: boards, tiles or bricks, or one piece. Lengths are in object sizes.
 struct Finish {
@@ -49,12 +42,8 @@ struct Finish {
   cv::Vec3f joint_color = {};
 
   /// The mean colour over a pixel's footprint, so that distant detail fades and never aliases.
-  [[nodiscard]] cv::Vec3f color_at(Footprint along, Footprint across, const Texture& noise) const;
+  [[nodiscard]] Triples color_at(Footprints along, const Footprints& across, const Texture& noise) const;
 };
-
-inline cv::Vec3f mix(const cv::Vec3f& from, const cv::Vec3f& to, float share) {
-  return from + (to - from) * share;
-}
 
 /// Linear RGB from a hue in degrees, and saturation and value from 0 to 1.
 cv::Vec3f color_of(double hue, double saturation, double value);

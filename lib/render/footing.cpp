@@ -11,7 +11,7 @@ namespace {
 constexpr int columns = 64;
 /// A foot is the lowest point within this many columns, and in this lowest share of the object's height.
 constexpr int foot_reach = 2;
-constexpr float foot_zone = 0.25F;
+constexpr float foot_zone = 0.33F;
 /// So is any part that is this near the floor and this level.
 constexpr float sole_zone = 0.06F;
 constexpr float sole_slope = 0.2F;

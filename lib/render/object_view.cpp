@@ -10,10 +10,8 @@
 namespace stimforge {
 namespace {
 
-/// Pixels near the outline get up to this many packets of rays. Those well inside get a quarter of one.
+/// Pixels near the outline get up to this many packets of rays. Those well inside share one.
 constexpr int edge_passes = 4;
-constexpr int rays_inside = 4;
-constexpr int pixels_per_packet = packet_size / rays_inside;
 
 using RayPoints = Packet<cv::Point2f>;
 
@@ -28,12 +26,12 @@ std::array<RayPoints, edge_passes> edge_points() {
   return passes;
 }
 
-/// The place of a packet's pixel in its 2x2 block.
-cv::Point block_pixel(int index) { return {index % 2, index / 2}; }
+/// The place of a packet's pixel in its block, which is two rows high.
+cv::Point block_pixel(int index) { return {index / 2, index % 2}; }
 
-/// A turned square in each pixel of a block.
-RayPoints block_points() {
-  const std::array<cv::Point2f, rays_inside> square = {{{3, 1}, {7, 3}, {5, 7}, {1, 5}}};
+/// The corners of a turned square in each pixel of a block, or two opposite ones.
+RayPoints block_points(int rays_inside) {
+  const std::array<cv::Point2f, 4> square = {{{3, 1}, {5, 7}, {7, 3}, {1, 5}}};
   RayPoints points;
   for (int lane = 0; lane < packet_size; ++lane) {
     points[lane] = cv::Point2f(block_pixel(lane / rays_inside)) + square[lane % rays_inside] / 8;
@@ -49,11 +47,13 @@ struct Facet {
 
 class Painter {
  public:
-  Painter(const Mesh& mesh, const Tracer& tracer, const Camera& camera, const Lighting& lighting)
+  Painter(const Mesh& mesh, const Tracer& tracer, const Camera& camera, const Lighting& lighting,
+          int rays_inside)
       : mesh_(mesh),
         tracer_(tracer),
         camera_(camera),
         lighting_(lighting),
+        rays_inside_(rays_inside),
         halfway_(cv::normalize(lighting.to_sun - camera.forward)),
         reached_(camera.size, 0) {
     std::vector<cv::Point2f> points;
@@ -72,7 +72,8 @@ class Painter {
     cv::Mat_<uchar> mask = view.mask(window_);
     const cv::Mat_<uchar> reached = reached_(window_);
     for_each_row((mask.rows + 1) / 2, [&](int row) {
-      for (int x = 0; x < mask.cols; x += 2) paint_block({x, 2 * row}, reached, mask, view.layer);
+      for (int x = 0; x < mask.cols; x += packet_size / rays_inside_ / 2)
+        paint_block({x, 2 * row}, reached, mask, view.layer);
     });
 
     cv::Mat_<uchar> well_inside;
@@ -102,7 +103,7 @@ class Painter {
     const auto uv = [&](int corner) { return cv::Point2f(mesh_.vertices[triangle.corners[corner]].uv); };
     const double texels =
         (uv(1) - uv(0)).cross(uv(2) - uv(0)) * mesh_.textures[*triangle.texture].size().area();
-    // Less one, as each pixel is shaded at four places or more.
+    // Less one, as each pixel is shaded at several places.
     facet.texture_level = std::log2(static_cast<float>(std::abs(texels / area))) / 2 - 1;
   }
 
@@ -149,17 +150,17 @@ class Painter {
     return {patch.from_sun / found, patch.from_sky / found, patch.position, patch.normal};
   }
 
-  /// Paints those pixels of a 2x2 block whose rays all hit.
+  /// Paints those pixels of a block whose rays all hit.
   void paint_block(cv::Point corner, const cv::Mat_<uchar>& reached, cv::Mat_<uchar>& mask,
                    Layer& layer) const {
     if (reached(corner) == 0) return;
     const Hits hits = trace(corner, block_points_);
-    for (int i = 0; i < pixels_per_packet; ++i) {
+    for (int i = 0; i < packet_size / rays_inside_; ++i) {
       const cv::Point pixel = corner + block_pixel(i);
-      const Lanes own = Lanes((1U << rays_inside) - 1) << (i * rays_inside);
+      const Lanes own = Lanes((1U << rays_inside_) - 1) << (i * rays_inside_);
       if ((hits.found & own) != own || pixel.x >= mask.cols || pixel.y >= mask.rows) continue;
       mask(pixel) = 255;
-      layer.row(pixel.y)[pixel.x] = shade_lanes(hits, i * rays_inside, rays_inside);
+      layer.row(pixel.y)[pixel.x] = shade_lanes(hits, i * rays_inside_, rays_inside_);
     }
   }
 
@@ -169,7 +170,8 @@ class Painter {
     std::size_t rays = 0;
     for (const int pass : {0, 2, 1, 3}) {
       const Hits hits = trace(pixel, edge_points_[pass]);
-      if (covered == 0 && hits.found.any()) patch = shade_lanes(hits, 0, packet_size);
+      if (covered == 0 && hits.found.any() && !(hits.found.all() && patch.is_surface()))
+        patch = shade_lanes(hits, 0, packet_size);
       covered += hits.found.count();
       rays += packet_size;
       // One pass can miss an edge that cuts a corner; two that interleave leave it too little room to matter.
@@ -182,9 +184,10 @@ class Painter {
   const Tracer& tracer_;
   const Camera& camera_;
   const Lighting& lighting_;
+  int rays_inside_;
   cv::Vec3f halfway_;
   std::array<RayPoints, edge_passes> edge_points_ = edge_points();
-  RayPoints block_points_ = block_points();
+  RayPoints block_points_ = block_points(rays_inside_);
   /// Non-zero in the box of any triangle's picture. No ray is spent elsewhere.
   cv::Mat_<uchar> reached_;
   cv::Rect window_;
@@ -193,9 +196,9 @@ class Painter {
 
 }  // namespace
 
-ObjectView view_object(const Mesh& mesh, const Tracer& tracer, const Camera& camera,
-                       const Lighting& lighting) {
-  return Painter(mesh, tracer, camera, lighting).paint();
+ObjectView view_object(const Mesh& mesh, const Tracer& tracer, const Camera& camera, const Lighting& lighting,
+                       InnerRays inner_rays) {
+  return Painter(mesh, tracer, camera, lighting, static_cast<int>(inner_rays)).paint();
 }
 
 cv::Mat paste(const ObjectView& view, const Shadows& shadows, const cv::Mat& ground) {

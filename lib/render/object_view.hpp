@@ -16,9 +16,12 @@ struct ObjectView {
   cv::Mat mask;
 };
 
+/// Rays for a pixel well inside the object. A smooth surface has no edges of its own to antialias.
+enum class InnerRays { for_smooth = 2, for_edges = 4 };
+
 /// `tracer` is the mesh's, and the mesh lies wholly before the camera.
-ObjectView view_object(const Mesh& mesh, const Tracer& tracer, const Camera& camera,
-                       const Lighting& lighting);
+ObjectView view_object(const Mesh& mesh, const Tracer& tracer, const Camera& camera, const Lighting& lighting,
+                       InnerRays inner_rays = InnerRays::for_edges);
 
 /// The object over a float gray or RGB `ground`, which is kept exactly wherever the mask is 0.
 cv::Mat paste(const ObjectView& view, const Shadows& shadows, const cv::Mat& ground);

@@ -14,7 +14,7 @@ struct ShadowRays {
 };
 
 /// A plain floor shows every step in a shadow; an object's own surface hides them.
-constexpr ShadowRays rays_for_scenery = {2, 6, 0.7F};
+constexpr ShadowRays rays_for_scenery = {2, 6, 0.6F};
 constexpr ShadowRays rays_for_object = {1, 2, 0.25F};
 
 /// The soft shadows that the tracer's mesh, of about unit size, casts on a layer. They hold no noise: the

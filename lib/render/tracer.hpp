@@ -21,7 +21,8 @@ struct Hits {
   Packet<cv::Vec2f> shares;
 };
 
-/// Finds where rays meet a mesh, from any thread. This is the only place that names Embree.
+/// Finds where rays meet a mesh, from any thread, in a copy of its own. This is the only place that names
+/// Embree.
 class Tracer {
  public:
   explicit Tracer(const Mesh& mesh);

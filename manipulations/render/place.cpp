@@ -77,7 +77,7 @@ Scene place(Scene scene, const PlaceOptions& options, StepInputs& inputs) {
 
   const Tracer tracer(mesh);
   const Lighting lighting = studio_lighting(subject.is_photo);
-  const ObjectView view = view_object(mesh, tracer, camera, lighting);
+  const ObjectView view = view_object(mesh, tracer, camera, lighting, subject.inner_rays());
   scene.image =
       paste(view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting, rays_for_object),
             scene.ground);

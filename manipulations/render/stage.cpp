@@ -2,6 +2,7 @@
 #include <span>
 
 #include <fmt/core.h>
+#include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/render/support/placement.hpp"
@@ -68,6 +69,18 @@ Shadows deepened(Shadows shadows) {
   return shadows;
 }
 
+/// No shadow is traced where the object hides it, beyond the few pixels that visible ones pool their rays
+/// with.
+void spare_hidden(Layer& scenery, const cv::Mat& mask) {
+  cv::Mat_<uchar> hidden;
+  cv::erode(mask, hidden, {}, {-1, -1}, 2);
+  for (int y = 0; y < hidden.rows; ++y) {
+    for (int x = 0; x < hidden.cols; ++x) {
+      if (hidden(y, x) == 255) scenery.row(y)[x].normal = {};
+    }
+  }
+}
+
 Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
   Subject subject = find_subject(scene, options, inputs.supplies);
   Random& random = inputs.random;
@@ -78,24 +91,30 @@ Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
   record(scene, "camera_elevation", elevation);
   // A photo was taken from its own height already, so it leans back to face the camera.
   placement.pitch = subject.is_photo ? 0 : elevation;
-  Mesh mesh = rotated(std::move(subject.mesh), rotation_of(placement.yaw, placement.pitch - elevation, 0));
+  const Mesh mesh =
+      rotated(std::move(subject.mesh), rotation_of(placement.yaw, placement.pitch - elevation, 0));
   const Camera camera =
       aim_camera(camera_facing_origin(scene.image.size(), camera_distance, rotation_of(0, -elevation, 0)),
                  mesh, middle_region, placement, random);
-  if (subject.is_photo) mesh = with_feet_down(std::move(mesh), camera);
+  // Sliding can push a photo's back through its front, so the slid mesh only casts the shadow.
+  std::optional<Tracer> standing;
+  if (subject.is_photo) standing.emplace(with_feet_down(mesh, camera));
+  const Tracer tracer(mesh);
+  const Tracer& caster = standing ? *standing : tracer;
 
   const Lighting lighting = draw_lighting(scene, options.softness, random);
   const Setting setting = draw_setting(options.setting, random);
   scene.drawn["background"] = setting == Setting::room ? "room" : "outdoors";
-  const Layer scenery = view_scenery(setting, bounds_of(mesh), camera, lighting, random);
-  const Tracer tracer(mesh);
-  const ObjectView view = view_object(mesh, tracer, camera, object_lighting(lighting, subject.is_photo));
+  Layer scenery = view_scenery(setting, caster.bounds(), camera, lighting, random);
+  const ObjectView view =
+      view_object(mesh, tracer, camera, object_lighting(lighting, subject.is_photo), subject.inner_rays());
+  spare_hidden(scenery, view.mask);
 
   const int channels = scene.image.channels();
   scene.ground = with_channels(develop(scenery), channels);
   scene.image = paste(
       view, subject.is_photo ? Shadows() : cast_shadows(tracer, view.layer, lighting, rays_for_object),
-      with_channels(develop(scenery, deepened(cast_shadows(tracer, scenery, lighting, rays_for_scenery))),
+      with_channels(develop(scenery, deepened(cast_shadows(caster, scenery, lighting, rays_for_scenery))),
                     channels));
   record_placement(scene, view, placement, subject.is_photo,
                    fmt::format("{} {} {}", options.softness, options.plumpness, options.fringe), random);

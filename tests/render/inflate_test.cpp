@@ -65,7 +65,7 @@ TEST_CASE("far feet come down to the floor and the picture stays as it was") {
   cv::Mat mask = cv::Mat::zeros(200, 200, CV_8UC1);
   mask({20, 40, 160, 60}) = 255;
   mask({20, 100, 20, 80}) = 255;
-  mask({160, 100, 20, 62}) = 255;
+  mask({160, 100, 20, 38}) = 255;
   const cv::Matx33f lean = rotation_of(0, -15, 0);
   const Mesh photo = rotated(inflate(blank_scene({200, 200}).image, mask), lean);
   Camera camera = camera_facing_origin({200, 200}, 3, lean);

@@ -6,6 +6,7 @@
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/render/object_view.hpp"
 #include "stimforge/render/panorama.hpp"
+#include "stimforge/render/scenery.hpp"
 #include "stimforge/render/shadows.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
@@ -114,6 +115,38 @@ TEST_CASE("a ball hides the share of the sky that its form factor predicts") {
   const Shadows shadows = cast_shadows(Tracer(ball()), floor_under_ball(), {}, {1, 16, 1000});
   for (const int offset : {12, 20, 32, 50}) {
     CHECK(std::abs(shadows(80, 80 + offset)[1] - std::pow(16 / std::hypot(16, offset), 3)) < 0.025);
+  }
+}
+
+TEST_CASE("a pixel in a crease is shadowed like its neighbours, not as a speck") {
+  Layer floor({16, 16}, 1);
+  for (int y = 0; y < 16; ++y) {
+    for (int x = 0; x < 16; ++x) {
+      floor.row(y)[x] = {{},
+                         {},
+                         cv::Vec3f(150 + x, -150, y) / 300,
+                         y == 8 ? cv::Vec3f(0, 0.28F, 0.96F) : cv::Vec3f(0, 1, 0)};
+    }
+  }
+  const Shadows shadows =
+      cast_shadows(Tracer(ball()), floor, {.to_sun = {0, 1, 0}, .sun_radius = 30}, rays_for_object);
+  for (int x = 2; x < 14; ++x) CHECK(cv::norm(shadows(8, x), shadows(4, x)) < 0.1);
+}
+
+TEST_CASE("scenery is antialiased: a small picture is a large one reduced") {
+  for (const Setting setting : {Setting::room, Setting::outdoors}) {
+    for (std::uint64_t seed = 0; seed < 5; ++seed) {
+      const auto light_at = [&](int side) {
+        Camera camera = camera_facing_origin({side, side}, 2.6F, rotation_of(0, -12, 0));
+        camera.focal_length = 1.5F * static_cast<float>(side);
+        Random random(seed);
+        const Lighting dim{.sky = cv::Vec3f::all(0.4F)};
+        return to_linear_light(develop(view_scenery(setting, bounds_of(card(1, 1)), camera, dim, random)));
+      };
+      cv::Mat reduced;
+      cv::resize(light_at(404), reduced, {101, 101}, 0, 0, cv::INTER_AREA);
+      CHECK(mean_difference(to_encoded_light(light_at(101)), to_encoded_light(reduced)) < 2);
+    }
   }
 }
 

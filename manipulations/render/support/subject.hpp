@@ -1,7 +1,7 @@
 #pragma once
 
 #include "stimforge/operator/operator.hpp"
-#include "stimforge/render/mesh.hpp"
+#include "stimforge/render/object_view.hpp"
 
 namespace stimforge {
 
@@ -23,6 +23,10 @@ struct Subject {
   bool is_photo;
   /// The yaw of the view that random turns start from, in degrees.
   double resting_yaw;
+
+  [[nodiscard]] InnerRays inner_rays() const {
+    return is_photo ? InnerRays::for_smooth : InnerRays::for_edges;
+  }
 
   /// Up to `turn` degrees from rest. Unless that is 0, the object faces left as often as right, or its
   /// direction would tell long objects from others.
