@@ -20,7 +20,7 @@ include(cmake/Embed.cmake)
 
 # Each layer may use only the ones before it.
 foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator manipulations lib/dataset lib/imageset
-              lib/features lib/stats lib/decode lib/behavior lib/report lib/study apps/cli)
+              lib/exports lib/features lib/stats lib/decode lib/behavior lib/report lib/study apps/cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt")
     add_subdirectory(${layer})
   endif()

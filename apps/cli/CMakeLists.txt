@@ -20,4 +20,4 @@ function(stimforge_program program folder)
   stimforge_compile_options(${program})
 endfunction()
 
-stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::spectral)
+stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::exports stimforge::spectral)

@@ -28,6 +28,20 @@ RunMask from_run_lengths(const std::vector<std::int64_t>& lengths, cv::Size size
   return RunMask::union_of(std::move(runs));
 }
 
+std::vector<std::int64_t> to_run_lengths(const RunMask& mask, cv::Size size) {
+  std::vector<std::int64_t> lengths;
+  std::int64_t position = 0;
+  for (const RunMask::Run& run : mask.runs) {
+    const std::int64_t start = std::int64_t{run.x} * size.height + run.top;
+    // A run that reaches the bottom goes on at the top of the next column.
+    if (lengths.empty() || start > position) lengths.insert(lengths.end(), {start - position, 0});
+    lengths.back() += run.bottom - run.top;
+    position = start + run.bottom - run.top;
+  }
+  if (position < size.area()) lengths.push_back(size.area() - position);
+  return lengths;
+}
+
 // A number is groups of five bits, lowest first, in two's complement. Each character is '0' plus a group,
 // plus 32 if another follows. From the fourth on, a number is the difference from the length two before.
 std::vector<std::int64_t> unpack_run_lengths(std::string_view packed) {
@@ -50,6 +64,16 @@ std::vector<std::int64_t> unpack_run_lengths(std::string_view packed) {
   }
   if (bits != 0) fail("its RLE string ends inside a number");
   return lengths;
+}
+
+std::string pack_run_lengths(const std::vector<std::int64_t>& lengths) {
+  std::string packed;
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    std::int64_t value = i >= 3 ? lengths[i] - lengths[i - 2] : lengths[i];
+    for (; value < -16 || value >= 16; value >>= 5) packed += static_cast<char>('0' + 32 + (value & 31));
+    packed += static_cast<char>('0' + (value & 31));
+  }
+  return packed;
 }
 
 }  // namespace stimforge

@@ -1,0 +1,6 @@
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+
+stimforge_module(exports PUBLIC stimforge::imageset
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::zip OpenSSL::Crypto)
+stimforge_embed(stimforge_exports experiment_files experiments/*.*)

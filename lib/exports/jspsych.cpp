@@ -1,0 +1,76 @@
+#include <nlohmann/json.hpp>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/exports/task.hpp"
+
+namespace stimforge {
+namespace {
+
+using Json = nlohmann::json;
+
+/// About ten minutes.
+constexpr std::size_t longest_online_list = 300;
+
+/// The tags that load jsPsych: from the web, checked against its hash, or from a copy inside the export.
+std::string library_tags(const ExportJob& job) {
+  std::string tags;
+  for (const Json& library : Json::parse(experiment_files().at("jspsych_libraries.json"))) {
+    const auto text = [&](const char* key) { return library.at(key).get<std::string>(); };
+    const std::string file = text("package") + '/' + text("file");
+    std::string address =
+        fmt::format(R"("https://unpkg.com/{}@{}/{}" integrity="{}" crossorigin="anonymous")", text("package"),
+                    text("version"), text("file"), text("integrity"));
+    if (!job.options.jspsych.empty()) {
+      const std::string hint =
+          fmt::format("--jspsych needs the npm package {}@{}", text("package"), text("version"));
+      write_file(job.folder / "vendor" / file,
+                 with_context(hint, [&] { return read_file(job.options.jspsych / file); }));
+      address = fmt::format(R"("vendor/{}")", file);
+    }
+    tags += file.ends_with(".css") ? fmt::format("<link rel=\"stylesheet\" href={}>\n", address)
+                                   : fmt::format("<script src={}></script>\n", address);
+  }
+  return tags;
+}
+
+Json design_of(const Task& task) {
+  Json design;
+  for (const Task::Category& category : task.categories)
+    design["categories"].push_back({{"name", category.name}, {"image", category.image}});
+  for (const Task::Stimulus& stimulus : task.stimuli) {
+    design["stimuli"].push_back({{"id", stimulus.id},
+                                 {"source", stimulus.source},
+                                 {"condition", stimulus.condition},
+                                 {"category", stimulus.category},
+                                 {"image", stimulus.image},
+                                 {"same_object", stimulus.is_own_choice ? 1 : 0}});
+  }
+  for (std::size_t i = 0; i < task.trials.size(); ++i) {
+    const MatchTrial& trial = task.trials[i];
+    design["lists"][trial.list].push_back(
+        {i + 1, trial.sample, task.left_category(trial), task.right_category(trial)});
+  }
+  return design;
+}
+
+}  // namespace
+
+void write_jspsych(const ExportJob& job) {
+  std::string page(experiment_files().at("jspsych_page.html"));
+  constexpr std::string_view marker = "<!-- jsPsych -->\n";
+  page.replace(page.find(marker), marker.size(), library_tags(job));
+
+  const Task task = prepare_task(job, longest_online_list);
+  Json settings = task.settings;
+  settings.update({{"save_url", ""}, {"completion_url", ""}});
+  write_file(job.folder / "trials.csv", task.table(task.trials));
+  write_file(job.folder / "settings.js", fmt::format("const settings = {};\n", settings.dump(2)));
+  // Scripts, since a page opened from a file may not fetch JSON. ASCII, whatever encoding a server announces.
+  write_file(job.folder / "design.js",
+             fmt::format("const design = {};\n", design_of(task).dump(-1, ' ', true)));
+  for (const std::string name : {"trial.js", "experiment.js"})
+    write_file(job.folder / name, experiment_files().at("jspsych_" + name));
+  write_file(job.folder / "index.html", page);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "stimforge/exports/trial_design.hpp"
+
+namespace stimforge {
+namespace {
+
+using Indices = std::vector<std::size_t>;
+/// A trial's groups, the widest first.
+using Groups = std::array<std::size_t, 4>;
+constexpr std::size_t unpaired = SIZE_MAX;
+
+/// Pairs trials within the narrowest groups, then what is left within wider ones, so that no group has more
+/// than one trial whose partner is outside it.
+Indices pair_up(const std::vector<Groups>& groups, Random& random) {
+  Indices waiting(groups.size());
+  std::iota(waiting.begin(), waiting.end(), 0);
+  random.shuffle(waiting);
+  std::ranges::stable_sort(waiting, {}, [&](std::size_t trial) { return groups[trial]; });
+  Indices partners(groups.size(), unpaired);
+  for (int depth = std::tuple_size_v<Groups>; depth >= 0; --depth) {
+    for (std::size_t i = 1; i < waiting.size(); ++i) {
+      const std::size_t a = waiting[i - 1];
+      const std::size_t b = waiting[i];
+      if (partners[a] != unpaired ||
+          !std::equal(groups[a].begin(), groups[a].begin() + depth, groups[b].begin()))
+        continue;
+      partners[a] = b;
+      partners[b] = a;
+    }
+    std::erase_if(waiting, [&](std::size_t trial) { return partners[trial] != unpaired; });
+  }
+  return partners;
+}
+
+}  // namespace
+
+// Two pairings link the trials into chains and even cycles, so partners can always take opposite sides.
+void counterbalance_sides(std::vector<MatchTrial>& trials, const std::vector<Sample>& samples,
+                          Random random) {
+  std::vector<Groups> by_sample;
+  std::vector<Groups> by_list;
+  for (const MatchTrial& trial : trials) {
+    const Sample& sample = samples[trial.sample];
+    by_sample.push_back({sample.condition, sample.category, trial.sample, trial.distractor});
+    by_list.push_back({trial.list, sample.category, trial.distractor, sample.condition});
+  }
+  const std::array pairings = {pair_up(by_sample, random), pair_up(by_list, random)};
+  std::vector<bool> is_placed(trials.size());
+  for (std::size_t first = 0; first < trials.size(); ++first) {
+    std::vector<std::pair<std::size_t, bool>> pending = {{first, random.below(2) == 0}};
+    while (!pending.empty()) {
+      const auto [trial, is_left] = pending.back();
+      pending.pop_back();
+      if (trial == unpaired || is_placed[trial]) continue;
+      is_placed[trial] = true;
+      trials[trial].target_is_left = is_left;
+      for (const Indices& partners : pairings) pending.emplace_back(partners[trial], !is_left);
+    }
+  }
+}
+
+}  // namespace stimforge

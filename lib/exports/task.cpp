@@ -1,0 +1,130 @@
+#include "stimforge/exports/task.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/parallel.hpp"
+#include "stimforge/exports/choice_images.hpp"
+#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/io/sha256.hpp"
+
+namespace stimforge {
+namespace {
+
+/// The content is part of the name, so that a browser's cache cannot show an older export's image.
+std::string opaque_name(std::uint64_t seed, const std::string& identity, const std::string& digest) {
+  return fmt::format("images/{}.png",
+                     sha256(fmt::format("{}\n{}\n{}", seed, identity, digest)).substr(0, 20));
+}
+
+/// Numbers names in the order of their first appearance.
+std::size_t number_of(const std::string& name, std::map<std::string, std::size_t>& numbers) {
+  return numbers.try_emplace(name, numbers.size()).first->second;
+}
+
+std::vector<Sample> list_stimuli(const ExportJob& job, Task& task) {
+  std::map<std::string, std::size_t> categories;
+  std::map<std::string, std::size_t> sources;
+  std::map<std::string, std::size_t> conditions;
+  std::vector<Sample> samples;
+  for (std::size_t row = 0; row < job.set.size(); ++row) {
+    const auto cell = [&](std::string_view column) { return job.set.cell(row, column); };
+    const std::size_t category = number_of(cell("category"), categories);
+    if (category == task.categories.size()) task.categories.push_back({cell("category"), {}});
+    // With its category, in case the user has relabelled some of a source's stimuli.
+    samples.push_back({category, number_of(cell("source_id") + '\n' + cell("category"), sources),
+                       number_of(cell("condition"), conditions)});
+    task.stimuli.push_back({cell("stimulus_id"), cell("source_id"), cell("condition"), category,
+                            opaque_name(job.options.seed, cell("stimulus_id"), cell("sha256"))});
+  }
+  return samples;
+}
+
+/// The timing is that of Djambazovska et al., who do not give the choices' size.
+std::map<std::string, double> settings_of(const ExportJob& job) {
+  const Scene scene = job.set.load(0);
+  const auto degrees = [&](int pixels) { return std::round(1e4 * pixels / scene.pixels_per_degree) / 1e4; };
+  return {{"fixation_ms", 300},
+          {"sample_ms", job.options.task.sample_ms.value_or(100)},
+          {"delay_ms", job.options.task.delay_ms.value_or(100)},
+          {"gap_ms", 500},
+          {"fixation_deg", 0.2},
+          {"sample_width_deg", degrees(scene.image.cols)},
+          {"sample_height_deg", degrees(scene.image.rows)},
+          {"choice_deg", 5},
+          {"choice_offset_deg", 5}};
+}
+
+void add_choices(const ExportJob& job, Task& task) {
+  std::vector<std::string> names(task.categories.size());
+  std::ranges::transform(task.categories, names.begin(), &Task::Category::name);
+  const std::vector<ChoiceImage> choices = make_choice_images(job.set, names, job.options.task);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    task.categories[i].image = opaque_name(job.options.seed, "choice\n" + names[i], sha256(choices[i].png));
+    write_file(job.folder / task.categories[i].image, choices[i].png);
+  }
+  for (Task::Stimulus& stimulus : task.stimuli)
+    stimulus.is_own_choice = stimulus.source == choices[stimulus.category].source;
+  if (const auto count = std::ranges::count(task.stimuli, true, &Task::Stimulus::is_own_choice)) {
+    job.progress.note(fmt::format(
+        "Warning: {} of the {} samples show the very object of their choice image, which makes them easier. "
+        "Their trials have same_object = 1. For a study, give other objects with --choices.",
+        count, task.stimuli.size()));
+  }
+}
+
+}  // namespace
+
+std::vector<std::span<const MatchTrial>> Task::lists() const {
+  std::vector<std::span<const MatchTrial>> runs(trials.back().list + 1);
+  for (std::size_t list = 0; list < runs.size(); ++list)
+    runs[list] = std::ranges::equal_range(trials, list, {}, &MatchTrial::list);
+  return runs;
+}
+
+std::size_t Task::left_category(const MatchTrial& trial) const {
+  return trial.target_is_left ? stimuli[trial.sample].category : trial.distractor;
+}
+
+std::size_t Task::right_category(const MatchTrial& trial) const {
+  return trial.target_is_left ? trial.distractor : stimuli[trial.sample].category;
+}
+
+std::string Task::table(std::span<const MatchTrial> run,
+                        const std::function<std::string(const std::string&)>& keep_as_text) const {
+  // Not "trial" or "list", which PsychoPy's Builder has other uses for.
+  std::string text = csv_line({"trial_number", "list_number", "block_number", "stimulus_id", "source_id",
+                               "condition", "target", "distractor", "correct_side", "left_category",
+                               "right_category", "sample_image", "left_image", "right_image", "same_object"});
+  for (const MatchTrial& trial : run) {
+    const Stimulus& stimulus = stimuli[trial.sample];
+    const Category& left = categories[left_category(trial)];
+    const Category& right = categories[right_category(trial)];
+    text +=
+        csv_line({std::to_string(&trial - trials.data() + 1), std::to_string(trial.list + 1),
+                  std::to_string(trial.block + 1), keep_as_text(stimulus.id), keep_as_text(stimulus.source),
+                  keep_as_text(stimulus.condition), keep_as_text(categories[stimulus.category].name),
+                  keep_as_text(categories[trial.distractor].name), trial.target_is_left ? "left" : "right",
+                  keep_as_text(left.name), keep_as_text(right.name), stimulus.image, left.image, right.image,
+                  stimulus.is_own_choice ? "1" : "0"});
+  }
+  return text;
+}
+
+Task prepare_task(const ExportJob& job, std::size_t longest_list) {
+  Task task;
+  const std::vector<Sample> samples = list_stimuli(job, task);
+  const DesignOptions design{static_cast<std::size_t>(job.options.task.repeats.value_or(1)),
+                             job.options.task.lists, longest_list};
+  task.trials = with_context(job.set.folder().string(),
+                             [&] { return design_trials(samples, design, Random(job.options.seed)); });
+  task.settings = settings_of(job);
+  add_choices(job, task);
+  for_each_index(samples.size(), [&](std::size_t row) {
+    write_file(job.folder / task.stimuli[row].image, read_file(job.set.image_path(row)));
+  });
+  job.progress.note(fmt::format("Trials: {}. Lists: {}.", task.trials.size(), task.trials.back().list + 1));
+  return task;
+}
+
+}  // namespace stimforge

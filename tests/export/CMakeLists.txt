@@ -1,0 +1,2 @@
+stimforge_tests(stimforge::exports)
+add_dependencies(test_export stimforge)
