@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Redraws docs/images from the demo's photographs. Run it as ./dev pictures.
+set -euo pipefail
+
+program=build/bin/stimforge
+demo=assets/demo
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+
+# sheet NAME COLUMNS SIDE, with "label,file" lines on standard input.
+sheet() {
+  local tiles=() label file
+  while IFS=, read -r label file; do tiles+=(-label "$label" "$file"); done
+  montage -font DejaVu-Sans -pointsize 13 "${tiles[@]}" -tile "$2x" -geometry "$3x$3+3+3" -quality 86 "docs/images/$1.jpg"
+}
+
+stimuli() { awk -F, -v set="$1" -v wanted="^($2)\$" '$6 ~ wanted { print $4 "," set "/" $2 }' "$1/manifest.csv"; }
+
+$program demo --out "$work/demo"
+stimuli "$work/demo" cup2 | sheet demo 5 180
+stimuli "$work/demo" person1 | sed -n 1,10p | sheet contexts 5 220
+
+$program generate styles --annotations $demo/instances.json --images $demo --categories all --per-category all \
+  --out "$work/styles"
+for source in person3 cup2; do
+  stimuli "$work/styles" $source
+  echo ,null:
+done | sheet styles 7 200
+
+$program masks --annotations $demo/instances.json --out "$work/masks"
+{
+  echo "photograph,$demo/astronaut.jpg"
+  for step in "iterations=5" "iterations=50" "region=context from=context"; do
+    $program apply $demo/astronaut.jpg --mask "$work/masks/103.png" --out "$work/$step.png" "texture $step"
+    echo "$step,$work/$step.png"
+  done
+} | sheet texture 4 280
