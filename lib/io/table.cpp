@@ -68,37 +68,51 @@ Table Table::read(const Path& path, const std::vector<std::string>& expected) {
   return parse(read_text(path), path.string(), expected);
 }
 
+Table Table::read_without_header(const Path& path) {
+  Table table;
+  table.name_ = path.string();
+  table.load(read_text(path), {}, false);
+  return table;
+}
+
 Table Table::parse(std::string_view text, std::string name, const std::vector<std::string>& expected) {
   Table table;
   table.name_ = std::move(name);
+  table.load(text, expected, true);
+  return table;
+}
+
+void Table::load(std::string_view text, const std::vector<std::string>& expected, bool has_header) {
   const Layout layout = find_layout(text, expected);
-  table.separator_ = layout.separator;
-  table.text_.reserve(text.size());
+  separator_ = layout.separator;
+  text_.reserve(text.size());
 
   const auto add = [&](std::size_t line, std::span<const std::string> cells) {
     if (line < layout.header_line) return true;
-    if (table.header_.empty()) {
-      table.header_.assign(cells.begin(), cells.begin() + filled_width(cells));
-      return true;
-    }
-    const std::size_t width = table.header_.size();
-    if (cells.size() < width || filled_width(cells) > width) {
-      fail("{}, line {}: {} fields, but the header has {}", table.name_, line, cells.size(), width);
+    if (header_.empty()) {
+      header_.assign(cells.begin(), cells.begin() + filled_width(cells));
+      for (std::size_t i = 0; !has_header && i < header_.size(); ++i) header_[i] = std::to_string(i + 1);
     }
     // Files joined end to end repeat their header.
-    if (std::ranges::equal(cells.first(width), table.header_)) return true;
-    for (const std::string_view cell : cells.first(width)) {
-      table.text_ += cell.starts_with('\'') && is_formula(cell) ? cell.substr(1) : cell;
-      table.cell_ends_.push_back(table.text_.size());
-    }
-    table.lines_.push_back(line);
+    if (!has_header || !std::ranges::equal(cells.first(filled_width(cells)), header_)) add_row(line, cells);
     return true;
   };
   if (const auto line = read_csv_records(text, layout.separator, add)) {
-    fail("{}, line {}: a quotation mark is never closed", table.name_, *line);
+    fail("{}, line {}: a quotation mark is never closed", name_, *line);
   }
-  if (table.header_.empty()) fail("{}: the file is empty", table.name_);
-  return table;
+  if (header_.empty()) fail("{}: the file is empty", name_);
+}
+
+void Table::add_row(std::size_t line, std::span<const std::string> cells) {
+  const std::size_t width = header_.size();
+  if (cells.size() < width || filled_width(cells) > width) {
+    fail("{}, line {}: {} fields, but the header has {}", name_, line, cells.size(), width);
+  }
+  for (const std::string_view cell : cells.first(width)) {
+    text_ += cell.starts_with('\'') && is_formula(cell) ? cell.substr(1) : cell;
+    cell_ends_.push_back(text_.size());
+  }
+  lines_.push_back(line);
 }
 
 std::optional<std::size_t> Table::find_column(std::string_view column_name) const {
@@ -119,19 +133,22 @@ std::string_view Table::cell(std::size_t row, std::size_t column) const {
   return std::string_view(text_).substr(cell_ends_[index], cell_ends_[index + 1] - cell_ends_[index]);
 }
 
-double Table::number(std::size_t row, std::size_t column) const {
+std::optional<double> Table::find_number(std::size_t row, std::size_t column) const {
   const std::string_view text = cell(row, column);
-  if (const auto value = parse_number(text)) return *value;
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) return parse_number(text);
 
   // Semicolons are what spreadsheets use where the comma is the decimal mark. Elsewhere 1,234 could be
   // either.
-  const std::size_t comma = text.find(',');
   const bool may_be_thousands =
       text.size() - comma == 4 && !text.starts_with("0,") && !text.starts_with("-0,");
-  if (comma != std::string_view::npos && (separator_ == ';' || !may_be_thousands)) {
-    if (const auto value = parse_number(std::string(text).replace(comma, 1, "."))) return *value;
-  }
-  fail("{}: '{}' in column '{}' is not a plain finite number such as 1234.5", where(row), text,
+  if (may_be_thousands && separator_ != ';') return std::nullopt;
+  return parse_number(std::string(text).replace(comma, 1, "."));
+}
+
+double Table::number(std::size_t row, std::size_t column) const {
+  if (const auto value = find_number(row, column)) return *value;
+  fail("{}: '{}' in column '{}' is not a plain finite number such as 1234.5", where(row), cell(row, column),
        header_[column]);
 }
 

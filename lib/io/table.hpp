@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,9 @@ class Table {
   /// The header is the first line that holds the most of the `expected` names. They need not all be there.
   /// If no line holds any, it is the first line as wide as the rows below it.
   static Table read(const Path& path, const std::vector<std::string>& expected = {});
-  /// The same for text in memory, called `name` in errors.
+  /// For a file of bare values. Its columns are named 1, 2 and so on.
+  static Table read_without_header(const Path& path);
+  /// The same as read(), for text in memory, called `name` in errors.
   static Table parse(std::string_view text, std::string name, const std::vector<std::string>& expected = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -30,10 +33,15 @@ class Table {
   [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const;
   /// A finite number. Where commas do not separate cells, one may be the decimal mark.
   [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  /// The same, or nothing.
+  [[nodiscard]] std::optional<double> find_number(std::size_t row, std::size_t column) const;
   /// "file.csv, line 12", to begin an error about a row.
   [[nodiscard]] std::string where(std::size_t row) const;
 
  private:
+  void load(std::string_view text, const std::vector<std::string>& expected, bool has_header);
+  void add_row(std::size_t line, std::span<const std::string> cells);
+
   std::string name_;
   char separator_ = ',';
   std::vector<std::string> header_;
