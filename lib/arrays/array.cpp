@@ -11,7 +11,7 @@ namespace stimforge::analysis {
 namespace {
 
 template <typename Value>
-std::vector<Value> permuted(const std::vector<Value>& values, const Shape& shape, const Shape& strides) {
+std::vector<Value> permuted(std::span<const Value> values, const Shape& shape, const Shape& strides) {
   std::vector<Value> result;
   result.reserve(values.size());
   Shape index(shape.size());
@@ -35,9 +35,9 @@ std::size_t Array::size() const {
 
 void Array::read(std::size_t offset, std::span<double> numbers) const {
   std::visit(
-      [&]<typename Value>(const std::vector<Value>& stored) {
-        if constexpr (std::is_arithmetic_v<Value>) {
-          std::copy_n(stored.begin() + offset, numbers.size(), numbers.begin());
+      [&]<typename Stored>(const Stored& stored) {
+        if constexpr (std::is_arithmetic_v<typename Stored::value_type>) {
+          std::copy_n(stored.data() + offset, numbers.size(), numbers.begin());
         } else {
           fail("{}: it holds text, not numbers", name);
         }
@@ -90,7 +90,11 @@ Array with_axes(Array array, const Shape& order) {
                                       std::multiplies()));
     if (!array.dimensions.empty()) dimensions.push_back(array.dimensions[axis]);
   }
-  std::visit([&](auto& stored) { stored = permuted(stored, shape, strides); }, array.values);
+  std::visit(
+      [&](const auto& stored) {
+        array.values = permuted(std::span(stored.data(), stored.size()), shape, strides);
+      },
+      array.values);
   for (Coordinate& coordinate : array.coordinates) {
     coordinate.axis = std::ranges::find(order, coordinate.axis) - order.begin();
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,13 +22,26 @@ struct Coordinate {
   Texts values;
 };
 
+/// Numbers that are read where they lie, in a file mapped into memory.
+template <typename Number>
+struct Mapped {
+  using value_type = Number;
+  [[nodiscard]] const Number* data() const { return first.get(); }
+  [[nodiscard]] std::size_t size() const { return count; }
+
+  std::shared_ptr<const Number> first;
+  std::size_t count = 0;
+};
+
 /// Numbers or text in row-major order. Numbers stay in a narrow type that holds them, since one array of
 /// activations can fill the memory.
 struct Array {
   /// What errors call it.
   std::string name;
   Shape shape;
-  std::variant<std::vector<std::uint8_t>, std::vector<float>, std::vector<double>, Texts> values;
+  std::variant<std::vector<std::uint8_t>, std::vector<float>, std::vector<double>, Mapped<float>,
+               Mapped<double>, Texts>
+      values;
   /// The names of the axes, if the file has any.
   Texts dimensions;
   std::vector<Coordinate> coordinates;

@@ -1,5 +1,7 @@
 #include "stimforge/behavior/pools.hpp"
 
+#include <algorithm>
+
 #include "stimforge/stats/parallel.hpp"
 #include "stimforge/stats/resampling.hpp"
 
@@ -28,11 +30,15 @@ void add_size(std::vector<std::vector<PoolPoint>>& points, int size, const std::
   for (std::size_t level = 0; level < points.size(); ++level) {
     Values raw;
     Values corrected;
+    RunningMean reliabilities;
     for (const Shares& shares : pools) {
       raw.push_back(shares[level].raw.value);
       corrected.push_back(shares[level].corrected.value);
+      reliabilities.add(shares[level].reliability_a * shares[level].reliability_b);
     }
-    points[level].push_back({size, spread_of(raw), spread_of(corrected)});
+    const double steady =
+        std::ranges::all_of(corrected, defined) ? mean(raw) / reliabilities.value() : undefined;
+    points[level].push_back({size, {mean(raw), spread_of(raw)}, {steady, spread_of(corrected)}});
   }
 }
 
@@ -81,12 +87,12 @@ std::vector<std::vector<PoolPoint>> pools_within(const Trials& trials, const std
 }
 
 PoolCurves extrapolate_pools(const std::vector<PoolPoint>& reference, const std::vector<PoolPoint>& other,
-                             Spread PoolPoint::* measure, Form form) {
+                             Estimate PoolPoint::* measure, Form form) {
   const auto curve_points = [&](const std::vector<PoolPoint>& pools) {
     std::vector<CurvePoint> points;
     points.reserve(pools.size());
     for (const PoolPoint& pool : pools)
-      points.push_back({static_cast<double>(pool.size), (pool.*measure).mean});
+      points.push_back({static_cast<double>(pool.size), (pool.*measure).value});
     return points;
   };
   const Curve shape = fit_curve(form, curve_points(reference));

@@ -16,11 +16,12 @@ struct PoolOptions {
   Form form = Form::hyperbola;
 };
 
-/// r² and the noise-corrected R*², over the pools of one size.
+/// The pools of one size. A small pool's reliability is too unsteady to divide by, so the corrected value is
+/// their mean r² over their mean product of reliabilities, and is undefined unless every pool has one.
 struct PoolPoint {
   int size = 0;
-  Spread raw;
-  Spread corrected;
+  Estimate raw;
+  Estimate corrected;
 };
 
 /// Pools of each size, drawn from `trials`, against one fixed signature. There is a list for each level.
@@ -40,6 +41,6 @@ struct PoolCurves {
   Curve other;
 };
 PoolCurves extrapolate_pools(const std::vector<PoolPoint>& reference, const std::vector<PoolPoint>& other,
-                             Spread PoolPoint::* measure, Form form);
+                             Estimate PoolPoint::* measure, Form form);
 
 }  // namespace stimforge::analysis

@@ -45,13 +45,12 @@ FoldScores score_fold(const Matrix& features, const Factor& category, const Fold
     const RidgeFit fit = fit_ridge_classifier(features, category, rows.train, options.penalties);
     return {fit.model.predict(features, rows.test), fit.penalty};
   }
-  const Scaler scaler(features, rows.train);
   if (options.kind == DecoderKind::logistic) {
+    const Matrix scaled = Scaler(features, rows.train).apply(features, first_indices(folds.size()));
     // The penalty ignores rotations, so only the rows' inner products matter.
-    return {logistic_probabilities(narrowed(scaler.apply(features, first_indices(folds.size()))), category,
-                                   rows, options.cost_used())};
+    return {logistic_probabilities(narrowed(scaled), category, rows, options.cost_used())};
   }
-  const Matrix kernel = row_gram(scaler.apply(features, first_indices(folds.size())));
+  const Matrix kernel = standardised_gram(features, rows.train);
   return {svm_scores(kernel, category, folds, fold, options.cost_used(), options.calibrate).scores};
 }
 
@@ -80,6 +79,8 @@ void DecoderOptions::check() const {
   if (penalties != default_penalties && kind != DecoderKind::ridge)
     fail<UsageError>("only ridge has penalties");
   if (!calibrate && kind != DecoderKind::svm) fail<UsageError>("only the SVM can be left uncalibrated");
+  if (penalties.empty() || !(std::ranges::min(penalties) > 0))
+    fail<UsageError>("the penalties must be above 0");
   if (!(cost_used() > 0)) fail<UsageError>("the cost must be above 0, not {}", cost_used());
 }
 

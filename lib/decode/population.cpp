@@ -54,17 +54,19 @@ std::vector<Subsample> decode_subsamples(const Decoder& decoder, const Matrix& r
                                          const TrialGroups& trials, const Indices& site_counts,
                                          const Indices& trial_counts, int draws, const Random& random,
                                          const Progress& progress) {
-  const int most_trials = std::ranges::max_element(trials, {}, &Indices::size)->size();
+  const int most = most_trials(trials);
   std::vector<Subsample> subsamples;
   std::vector<std::pair<int, int>> tasks;
   for (const int sites : site_counts) {
     if (sites < 1 || sites > responses.cols()) fail("cannot draw {} of {} sites", sites, responses.cols());
     for (const int count : trial_counts) {
-      if (count < 1 || count > most_trials) fail("cannot draw {} of {} trials", count, most_trials);
+      if (count < 1 || count > most) fail("cannot draw {} of {} trials", count, most);
       // There is only one way to take everything.
-      const int different = sites == responses.cols() && count == most_trials ? 1 : draws;
+      const int different = sites == responses.cols() && count == most ? 1 : draws;
       for (int draw = 0; draw < different; ++draw) tasks.emplace_back(subsamples.size(), draw);
-      subsamples.push_back({sites, count, std::vector<Values>(different)});
+      RunningMean kept;
+      for (const Indices& rows : trials) kept.add(std::min<int>(count, rows.size()));
+      subsamples.push_back({sites, count, kept.value(), std::vector<Values>(different)});
     }
   }
   const auto decode_draw = [&](int task) {
@@ -72,7 +74,8 @@ std::vector<Subsample> decode_subsamples(const Decoder& decoder, const Matrix& r
     Subsample& subsample = subsamples[tasks[task].first];
     Random stream = random.stream(subsample.sites).stream(draw);
     const Indices sites = sample(first_indices(responses.cols()), subsample.sites, stream);
-    const TrialGroups kept = sample_trials(trials, subsample.trials, stream.stream(subsample.trials));
+    // One stream for all counts makes each set of trials hold the smaller ones, which steadies the curve.
+    const TrialGroups kept = sample_trials(trials, subsample.trials, stream.stream("trials"));
     subsample.draws[draw] = decoder.decode(trial_mean(pick_columns(responses, sites), kept)).accuracy();
   };
   in_parallel(tasks.size(), decode_draw, progress);

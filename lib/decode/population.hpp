@@ -25,7 +25,9 @@ std::vector<Signature> decode_windows(const Decoder& decoder, const Recording& r
 
 struct Subsample {
   int sites = 0;
+  /// The most that any stimulus keeps, and the mean over stimuli, some of which may have fewer.
   int trials = 0;
+  double mean_trials = 0;
   /// The stimuli's accuracies, for each random draw of that many sites and trials.
   std::vector<Values> draws;
 };

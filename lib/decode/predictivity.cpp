@@ -106,6 +106,14 @@ Values predictivity(const Matrix& features, const Matrix& responses, const std::
   });
 }
 
+double predictivity_ceiling(const Matrix& responses, const TrialGroups& trials, int splits,
+                            const Random& random) {
+  RunningMean ceiling;
+  for (const TrialHalves& halves : halve_trials(trials, splits, random))
+    ceiling.add(median(site_reliability(responses, {halves})));
+  return ceiling.value();
+}
+
 const Texts& ceiling_rule_names() {
   static const Texts names = {"variance", "squared_ratio"};
   return names;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stimforge/decode/recording.hpp"
 #include "stimforge/decode/ridge.hpp"
 
 // How well a model's features match neural responses. Both have a row for each stimulus.
@@ -27,6 +28,10 @@ std::vector<Partition> draw_predictivity_splits(const Labels& labels, int count,
 /// For each split, the median over sites of the correlation between predicted and measured test responses.
 Values predictivity(const Matrix& features, const Matrix& responses, const std::vector<Partition>& splits,
                     const PredictivityOptions& options = {});
+
+/// The median over sites of the split-half reliability, averaged over splits of the trials.
+double predictivity_ceiling(const Matrix& responses, const TrialGroups& trials, int splits,
+                            const Random& random);
 
 enum class CeilingRule {
   /// r² / ρ

@@ -9,7 +9,7 @@
 namespace stimforge::analysis {
 namespace {
 
-constexpr int columns_per_block = 1024;
+constexpr int columns_per_block = 512;
 constexpr int components_per_block = 250;
 /// Squares of larger values would overflow when summed.
 constexpr double largest_value = 1e100;
@@ -39,6 +39,30 @@ void read_block(const Array& features, const std::vector<Indices>& rows_of_stimu
     }
     block.row(stimulus) /= rows.size();
   }
+}
+
+/// The lower triangle of X Xᵀ, without ever holding X in double precision.
+Matrix centred_gram(const Array& features, const std::vector<Indices>& rows_of_stimulus) {
+  // Each part has its own sum. Their number depends on the size alone, so threads cannot change the result.
+  constexpr std::size_t most_parts = 16;
+  constexpr std::size_t values_in_all_parts = 8'000'000;
+  const std::size_t stimuli = rows_of_stimulus.size();
+  const std::size_t columns = features.columns();
+  const std::size_t count = std::clamp<std::size_t>(values_in_all_parts / (stimuli * stimuli), 1, most_parts);
+  std::vector<Matrix> parts = map_in_parallel(count, [&](int part) {
+    Matrix gram = Matrix::Zero(stimuli, stimuli);
+    Matrix block;
+    const std::size_t end = columns * (part + 1) / count;
+    for (std::size_t first = columns * part / count; first < end; first += columns_per_block) {
+      block.resize(stimuli, std::min<std::size_t>(columns_per_block, end - first));
+      read_block(features, rows_of_stimulus, first, block);
+      block = centred(std::move(block));
+      add_row_gram(block, gram);
+    }
+    return gram;
+  });
+  for (const Matrix& part : std::span(parts).subspan(1)) parts.front() += part;
+  return std::move(parts.front());
 }
 
 Matrix times_gaussian(const Matrix& left, int components, const Random& random) {
@@ -78,21 +102,13 @@ Matrix stimulus_features(const Array& features, const std::vector<Indices>& rows
   }
 
   // X G is distributed exactly as L Z, where L Lᵀ = X Xᵀ and Z is a far smaller Gaussian matrix.
-  Matrix gram = Matrix::Zero(stimuli, stimuli);
-  Matrix block;
-  for (std::size_t first = 0; first < columns; first += columns_per_block) {
-    block.resize(stimuli, std::min<std::size_t>(columns_per_block, columns - first));
-    read_block(features, rows_of_stimulus, first, block);
-    block = centred(std::move(block));
-    add_row_gram(block, gram);
-  }
-  return times_gaussian(gram_factor(std::move(gram)), components, random);
+  return times_gaussian(gram_factor(centred_gram(features, rows_of_stimulus)), components, random);
 }
 
-Matrix stimulus_features(const Array& features, int components, const Random& random) {
-  std::vector<Indices> rows(features.rows());
-  for (int row = 0; row < std::ssize(rows); ++row) rows[row] = {row};
-  return stimulus_features(features, rows, components, random);
+Matrix as_matrix(const Array& array) {
+  Matrix matrix(array.rows(), array.columns());
+  array.read(0, {matrix.data(), array.size()});
+  return matrix;
 }
 
 }  // namespace stimforge::analysis

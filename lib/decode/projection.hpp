@@ -14,8 +14,8 @@ constexpr int default_components = 3000;
 Matrix stimulus_features(const Array& features, const std::vector<Indices>& rows_of_stimulus, int components,
                          const Random& random);
 
-/// The same, for features that already have one row for each stimulus.
-Matrix stimulus_features(const Array& features, int components, const Random& random);
+/// As it is, undefined values included.
+Matrix as_matrix(const Array& array);
 
 /// Throws unless all of `values`, read from this offset of `array`, are finite.
 void check_finite(const Array& array, std::size_t offset, ValueView values);

@@ -58,6 +58,15 @@ Indices bins_within(const Recording& recording, const std::optional<Window>& ask
 
 }  // namespace
 
+Window parse_window(const Texts& ends) {
+  const auto time = [&](int end) {
+    return ends.size() == 2 ? parse_number(ends[end]).value_or(undefined) : undefined;
+  };
+  if (!(time(0) < time(1)))
+    fail<UsageError>("a window is a start and a later end, in ms, not '{}'", join(ends, ", "));
+  return {time(0), time(1)};
+}
+
 bool Recording::covers(const Window& window) const {
   const auto has_edge = [&](double Window::* edge) {
     return std::ranges::any_of(bins, [&](const Window& bin) {
@@ -107,9 +116,17 @@ int fewest_trials(const TrialGroups& trials) {
   return std::ranges::min_element(trials, {}, &Indices::size)->size();
 }
 
+int most_trials(const TrialGroups& trials) {
+  return std::ranges::max_element(trials, {}, &Indices::size)->size();
+}
+
 TrialGroups sample_trials(const TrialGroups& trials, int count, Random random) {
   TrialGroups kept;
-  for (const Indices& rows : trials) kept.push_back(sample(rows, count, random));
+  for (Indices rows : trials) {
+    random.shuffle(rows);
+    rows.resize(std::min<std::size_t>(count, rows.size()));
+    kept.push_back(std::move(rows));
+  }
   return kept;
 }
 

@@ -14,6 +14,9 @@ struct Window {
   double end = 170;
 };
 
+/// From its start and its end.
+Window parse_window(const Texts& ends);
+
 /// The trials of each stimulus, as row numbers.
 using TrialGroups = std::vector<Indices>;
 
@@ -43,6 +46,7 @@ Matrix window_mean(const Recording& recording, const std::optional<Window>& wind
 /// Stimuli × sites; undefined for a stimulus without trials.
 Matrix trial_mean(const Matrix& responses, const TrialGroups& trials);
 int fewest_trials(const TrialGroups& trials);
+int most_trials(const TrialGroups& trials);
 /// At most `count` trials of each stimulus.
 TrialGroups sample_trials(const TrialGroups& trials, int count, Random random);
 

@@ -1,29 +1,61 @@
 #include "stimforge/decode/scaler.hpp"
 
-namespace stimforge::analysis {
+#include "stimforge/core/simd.hpp"
 
-Scaler::Scaler(const Matrix& features, const Indices& train) : centre(features.row(train.front())) {
-  // Offsets from one row keep a constant column at exactly 0, and the sum of squares free of cancellation.
-  RowVector sum = RowVector::Zero(features.cols());
-  RowVector squares = sum;
-  for (const int row : train) {
-    sum += features.row(row) - centre;
-    squares += (features.row(row) - centre).cwiseAbs2();
+namespace stimforge::analysis {
+namespace {
+
+STIMFORGE_VECTORISED void add_offsets(const double* row, const double* origin, int count,
+                                      double* __restrict sum, double* __restrict squares) {
+  for (int i = 0; i < count; ++i) {
+    sum[i] += row[i] - origin[i];
+    squares[i] += (row[i] - origin[i]) * (row[i] - origin[i]);
   }
-  const double count = train.size();
-  centre += sum / count;
-  inverse_scale.resize(features.cols());
-  for (int column = 0; column < features.cols(); ++column) {
-    const double spread = std::sqrt((squares[column] - sum[column] * sum[column] / count) / count);
+}
+
+STIMFORGE_VECTORISED void standardise(const double* row, const double* centre, const double* inverse_scale,
+                                      int count, double* __restrict scaled) {
+  for (int i = 0; i < count; ++i) scaled[i] = (row[i] - centre[i]) * inverse_scale[i];
+}
+
+}  // namespace
+
+Scaler::Scaler(const MatrixView& features, const Indices& train) : centre(features.row(train.front())) {
+  // Offsets from one row keep a constant column at exactly 0, and the sum of squares free of cancellation.
+  const int columns = features.cols();
+  Values sum(columns);
+  Values squares(columns);
+  for (const int row : train)
+    add_offsets(features.row(row).data(), centre.data(), columns, sum.data(), squares.data());
+  inverse_scale.resize(columns);
+  for (int column = 0; column < columns; ++column) {
+    const double offset = sum[column] / train.size();
+    const double spread = std::sqrt(squares[column] / train.size() - offset * offset);
+    centre[column] += offset;
     inverse_scale[column] = is_real_spread(spread, centre[column]) ? 1 / spread : 1;
   }
 }
 
-Matrix Scaler::apply(const Matrix& features, const Indices& rows) const {
+Matrix Scaler::apply(const MatrixView& features, const Indices& rows) const {
   Matrix scaled(rows.size(), features.cols());
-  for (int i = 0; i < scaled.rows(); ++i)
-    scaled.row(i) = (features.row(rows[i]) - centre).cwiseProduct(inverse_scale);
+  for (int i = 0; i < scaled.rows(); ++i) {
+    standardise(features.row(rows[i]).data(), centre.data(), inverse_scale.data(), scaled.cols(),
+                scaled.row(i).data());
+  }
   return scaled;
+}
+
+Matrix standardised_gram(const Matrix& features, const Indices& train) {
+  // A block of columns stays in the cache from its statistics to its product.
+  constexpr Eigen::Index block_columns = 256;
+  const Indices all = first_indices(features.rows());
+  Matrix gram = Matrix::Zero(features.rows(), features.rows());
+  for (Eigen::Index first = 0; first < features.cols(); first += block_columns) {
+    const MatrixView block = features.middleCols(first, std::min(block_columns, features.cols() - first));
+    add_row_gram(Scaler(block, train).apply(block, all), gram);
+  }
+  mirror_lower(gram);
+  return gram;
 }
 
 }  // namespace stimforge::analysis

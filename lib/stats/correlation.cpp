@@ -47,6 +47,11 @@ void extend_basis(std::vector<Values>& basis, Values column) {
 
 }  // namespace
 
+const std::vector<std::string>& correlation_names() {
+  static const std::vector<std::string> names = {"pearson", "spearman"};
+  return names;
+}
+
 double correlate(ValueView a, ValueView b, Correlation method) {
   const Indices rows = defined_in_both(a, b);
   const Values first = direction(a, rows, method);

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <string>
+
 #include "stimforge/stats/values.hpp"
 
 namespace stimforge::analysis {
 
 enum class Correlation { pearson, spearman };
+const std::vector<std::string>& correlation_names();
 
 /// Over the pairs that have both values. Undefined for fewer than three, or if either side is constant.
 double correlate(ValueView a, ValueView b, Correlation method = Correlation::pearson);

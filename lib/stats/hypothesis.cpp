@@ -1,6 +1,7 @@
 #include "stimforge/stats/hypothesis.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "stimforge/stats/distributions.hpp"
@@ -36,6 +37,17 @@ double dallal_wilkinson(double distance, double n) {
   return std::exp(-7.01256 * distance * distance * (n + 2.78019) +
                   2.99587 * distance * std::sqrt(n + 2.78019) - 0.122119 + 0.974598 / std::sqrt(n) +
                   1.67997 / n);
+}
+
+/// A study tests hundreds of samples of a few sizes.
+Values remembered_null(int size, const Random& random) {
+  constexpr std::size_t most_remembered = 16;
+  thread_local std::map<std::pair<int, std::uint64_t>, Values> nulls;
+  const std::pair key(size, random.stream("identity").bits());
+  if (const auto known = nulls.find(key); known != nulls.end()) return known->second;
+  Values null = lilliefors_null(size, random);
+  if (nulls.size() >= most_remembered) nulls.clear();
+  return nulls[key] = std::move(null);
 }
 
 Values differences(ValueView a, ValueView b) {
@@ -93,7 +105,7 @@ Normality lilliefors(ValueView sample, const Random& random) {
   const int size = std::min(n, largest_simulated_sample);
   const double scaled = distance * std::sqrt(static_cast<double>(n) / size);
   const auto beyond =
-      std::ranges::count_if(lilliefors_null(size, random), [&](double d) { return d >= scaled; });
+      std::ranges::count_if(remembered_null(size, random), [&](double d) { return d >= scaled; });
   return {distance, (beyond + 1.0) / (lilliefors_simulations + 1)};
 }
 

@@ -40,9 +40,7 @@ Matrix gram(const MatrixView& a, bool of_columns) {
   if (a.size() == 0) return result.setZero();
   cblas_dsyrk(CblasRowMajor, CblasLower, of_columns ? CblasTrans : CblasNoTrans, size,
               of_columns ? a.rows() : a.cols(), 1, a.data(), stride(a), 0, result.data(), size);
-  for (int row = 0; row < size; ++row) {
-    for (int column = row + 1; column < size; ++column) result(row, column) = result(column, row);
-  }
+  mirror_lower(result);
   return result;
 }
 
@@ -103,7 +101,7 @@ Matrix column_gram(const MatrixView& a) { return gram(a, true); }
 
 void add_row_gram(const MatrixView& a, Matrix& gram) {
   // Tiles are fixed by the size alone, so the order of every sum is too.
-  constexpr int tile = 120;
+  constexpr int tile = 1024;
   const int size = a.rows();
   const int tiles = (size + tile - 1) / tile;
   use_one_blas_thread();
@@ -119,6 +117,12 @@ void add_row_gram(const MatrixView& a, Matrix& gram) {
                   stride(a), a.row(left).data(), stride(a), 1, &gram(top, left), size);
     }
   });
+}
+
+void mirror_lower(Matrix& square) {
+  for (int row = 0; row < square.rows(); ++row) {
+    for (int column = row + 1; column < square.cols(); ++column) square(row, column) = square(column, row);
+  }
 }
 
 Matrix gram_factor(Matrix gram) {

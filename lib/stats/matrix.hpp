@@ -45,6 +45,7 @@ Matrix row_gram(const MatrixView& a);
 Matrix column_gram(const MatrixView& a);
 /// Adds A Aᵀ to the lower triangle of `gram`, on all threads.
 void add_row_gram(const MatrixView& a, Matrix& gram);
+void mirror_lower(Matrix& square);
 
 /// An L with L Lᵀ = `gram`, with as many columns as its rank. Only the lower triangle is read.
 Matrix gram_factor(Matrix gram);

@@ -42,12 +42,6 @@ Estimate estimate(const Indices& stimuli, const Resampling& resampling,
   return {value, bootstrap(stimuli, defined(value) ? resampling.draws : 0, resampling.random, statistic)};
 }
 
-bool varies(const Control& control, const Level& level) {
-  return std::ranges::any_of(control.columns, [&](const Values& column) {
-    return standard_deviation(level.conditions != nullptr ? level.conditions->means(column) : column) > 0;
-  });
-}
-
 Values permutation_null(const Values& a, const Values& b, const std::vector<Values>& controls,
                         Correlation method, const Resampling& resampling) {
   const Indices rows = defined_in_both(a, b);
@@ -99,6 +93,12 @@ SharedVariance shared_variance(const Signature& a, const Signature& b, const Lev
   return result;
 }
 
+bool varies(const Control& control, const Level& level) {
+  return std::ranges::any_of(control.columns, [&](const Values& column) {
+    return standard_deviation(level.conditions != nullptr ? level.conditions->means(column) : column) > 0;
+  });
+}
+
 ExplainedVariance explained_variance(const Signature& a, const Signature& b, const Control& control,
                                      const Level& level, const Resampling& resampling) {
   const Indices common = defined_in_both(a.accuracy, b.accuracy);
@@ -109,7 +109,6 @@ ExplainedVariance explained_variance(const Signature& a, const Signature& b, con
   const PartialCorrelation whole = partial_on(common);
   ExplainedVariance result;
   result.r = whole.r;
-  // Judged on all stimuli: a few without trials must not make a constant control seem to vary.
   if (!varies(control, level)) return result;
 
   result.partial_r = whole.partial();

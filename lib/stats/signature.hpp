@@ -62,6 +62,9 @@ struct Control {
   double reliability = 1;
 };
 
+/// Judged on all stimuli, so that a few without trials cannot make a constant control seem to vary.
+bool varies(const Control& control, const Level& level);
+
 struct ExplainedVariance {
   double r = undefined;
   double partial_r = undefined;

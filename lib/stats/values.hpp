@@ -15,6 +15,9 @@ using Indices = std::vector<int>;
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 inline bool defined(double value) { return !std::isnan(value); }
 
+/// The limit on any count that a user sets: draws, splits, folds, sites.
+constexpr int max_draws = 100'000;
+
 class RunningMean {
  public:
   void add(double value) {

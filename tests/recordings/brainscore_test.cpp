@@ -2,6 +2,7 @@
 
 #include "expected.hpp"
 #include "stimforge/arrays/read.hpp"
+#include "stimforge/decode/projection.hpp"
 #include "stimforge/decode/transfer.hpp"
 #include "stimforge/stats/correlation.hpp"
 #include "stimforge/stats/curves.hpp"
@@ -33,8 +34,7 @@ TEST_CASE("every reference value for Brain-Score's files") {
 
   for (const std::string file : {"alexnet-probabilities.nc", "resnet18-probabilities.nc"}) {
     const Array array = read_array(expected.path(file));
-    const Values numbers = array.numbers();
-    const Matrix rows = Matrix::Map(numbers.data(), array.rows(), array.columns());
+    const Matrix rows = as_matrix(array);
     expected.check(file + "/shape", Values(array.shape.begin(), array.shape.end()));
     expected.check(file + "/first_image_id", Texts{array.stimulus_ids()->values.front()});
     expected.check(file + "/first_choice", Texts{array.coordinate("choice_")->values.front()});

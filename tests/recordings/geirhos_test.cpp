@@ -70,7 +70,7 @@ void check_pools(Expected& expected, const Trials& trials) {
   Values raw;
   for (const PoolPoint& pool : pools) {
     sizes.push_back(pool.size);
-    raw.push_back(pool.raw.mean);
+    raw.push_back(pool.raw.value);
   }
   const std::string key = "pool_size_extrapolation/";
   expected.check(key + "k", sizes);

@@ -52,8 +52,8 @@ struct Population {
   Labels labels =
       read_labels(Table::read(expected.path("rows.csv")), {{"category", "object"}, {"condition", "position"}})
           .labels;
-  Matrix x = stimulus_features(read_array(expected.path("counts_100_300ms.npy")), 0, Random(0));
-  Matrix y = stimulus_features(read_array(expected.path("counts_300_500ms.npy")), 0, Random(0));
+  Matrix x = as_matrix(read_array(expected.path("counts_100_300ms.npy")));
+  Matrix y = as_matrix(read_array(expected.path("counts_300_500ms.npy")));
 
   void check_counts() {
     const Recording recording = read_rasters(expected.path("raster"));
@@ -107,8 +107,7 @@ struct Population {
     const Decoding platt = Decoder(labels, {}, Random(0)).decode(x);
     expected.check("svm_platt/two_afc_ratio", mean(platt.accuracy()), within(1e-3));
     expected.check("svm_platt/I1_ratio", platt.accuracy(), within(1e-3));
-    const Matrix kernel =
-        row_gram(Scaler(x, hold_out(labels.folds, 0).train).apply(x, first_indices(row_count)));
+    const Matrix kernel = standardised_gram(x, hold_out(labels.folds, 0).train);
     Values sigmoids;
     for (const Sigmoid& fit : svm_scores(kernel, labels.category, labels.folds, 0, 1, true).sigmoids) {
       sigmoids.insert(sigmoids.end(), {fit.a, fit.b});
