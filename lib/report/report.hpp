@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "stimforge/report/plot_area.hpp"
+
+namespace stimforge::analysis {
+
+/// Contents by path, relative to a results folder.
+using Files = std::map<std::string, std::string>;
+
+struct ResultTable {
+  /// Of its file.
+  std::string name;
+  std::string title;
+  Sheet sheet = {};
+  /// Whether it holds main results, which the page shows without being asked.
+  bool headline = false;
+};
+
+struct Section {
+  std::string title;
+  std::vector<Figure> figures = {};
+  std::vector<ResultTable> tables = {};
+};
+
+struct Report {
+  std::string title;
+  /// Shown at the top of the page and inside every figure.
+  std::string warning = {};
+  std::vector<std::string> notes = {};
+  /// Those with nothing in them are left out.
+  std::vector<Section> sections = {};
+  Pictures pictures = {};
+};
+
+constexpr std::string_view report_page = "report.html";
+
+/// One page that needs no other file and no network; each figure as figures/NAME.svg and figures/NAME.csv;
+/// and each table as tables/NAME.csv.
+Files render_report(Report report);
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+namespace stimforge::analysis {
+
+/// A named value. An undefined number is an empty cell in CSV, and null in JSON.
+struct Field {
+  Field(std::string field_name, std::string text) : name(std::move(field_name)), value(std::move(text)) {}
+  template <typename Number>
+    requires std::is_arithmetic_v<Number>
+  Field(std::string field_name, Number number) : name(std::move(field_name)) {
+    value = static_cast<std::conditional_t<std::is_same_v<Number, bool>, bool, double>>(number);
+  }
+
+  /// With 12 significant digits.
+  [[nodiscard]] std::string exact() const;
+  /// For reading.
+  [[nodiscard]] std::string rounded() const;
+
+  std::string name;
+  std::variant<double, bool, std::string> value;
+};
+using Fields = std::vector<Field>;
+
+Fields operator+(Fields first, const Fields& second);
+
+/// A table of results. Its columns are the names that its rows use, in order of first use.
+class Sheet {
+ public:
+  void add(const Fields& row);
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  /// Null where a row does not use a column.
+  [[nodiscard]] const Field* cell(std::size_t row, std::size_t column) const;
+  [[nodiscard]] std::string csv() const;
+
+ private:
+  std::vector<std::string> header_;
+  std::vector<Fields> rows_;
+};
+
+/// A JSON object. Each sheet becomes a list of objects, under its name.
+std::string to_json(const Fields& fields, const std::vector<std::pair<std::string, Sheet>>& lists = {});
+
+/// Three or so significant digits, a true minus sign, and "undefined" where there is no value.
+std::string readable(double value);
+/// "p = 0.03" or "p < 0.001"
+std::string readable_p(double p);
+
+}  // namespace stimforge::analysis

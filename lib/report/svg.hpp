@@ -1,0 +1,10 @@
+#pragma once
+
+#include "stimforge/report/plot_area.hpp"
+
+namespace stimforge::analysis {
+
+/// A self-contained SVG in 7-point type, at most 180 mm wide unless one panel alone is wider.
+std::string draw_figure(const Figure& figure, const Pictures& pictures = {});
+
+}  // namespace stimforge::analysis
