@@ -28,5 +28,6 @@ endforeach()
 
 if(STIMFORGE_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples/simulated_study)
   add_subdirectory(tests)
 endif()

@@ -1,5 +1,7 @@
 #include "support/command.hpp"
 
+#include <algorithm>
+
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 
@@ -31,6 +33,25 @@ std::optional<double> Arguments::number(const std::string& name) const {
   const auto value = parse_number(text(name));
   if (!value) fail<UsageError>("{}: '{}' is not a number", name, text(name));
   return value;
+}
+
+std::vector<double> Arguments::numbers(const std::string& name, std::optional<std::size_t> count) const {
+  std::vector<double> parsed;
+  for (const std::string& item : list(name)) {
+    const auto value = parse_number(item);
+    if (!value) fail<UsageError>("{}: '{}' is not a number", name, item);
+    parsed.push_back(*value);
+  }
+  if (count && parsed.size() != *count)
+    fail<UsageError>("{}: '{}' is not {} numbers with commas between", name, text(name), *count);
+  return parsed;
+}
+
+std::optional<int> Arguments::place(const std::string& name, const std::vector<std::string>& valid) const {
+  if (!has(name)) return std::nullopt;
+  const auto found = std::ranges::find(valid, text(name));
+  if (found == valid.end()) fail<UsageError>("{}: {}", name, unknown_name("value", text(name), valid));
+  return found - valid.begin();
 }
 
 }  // namespace stimforge::cli

@@ -32,6 +32,19 @@ struct Arguments {
   [[nodiscard]] std::optional<std::int64_t> integer(const std::string& name, std::int64_t least,
                                                     std::int64_t most = INT64_MAX) const;
   [[nodiscard]] std::optional<double> number(const std::string& name) const;
+  /// The comma-separated numbers of the value: exactly `count` of them, if that is given.
+  [[nodiscard]] std::vector<double> numbers(const std::string& name,
+                                            std::optional<std::size_t> count = {}) const;
+  /// The value's place among `valid`.
+  [[nodiscard]] std::optional<int> place(const std::string& name,
+                                         const std::vector<std::string>& valid) const;
+  /// `valid` names the enumerators, in order.
+  template <typename Enum>
+  [[nodiscard]] std::optional<Enum> choice(const std::string& name,
+                                           const std::vector<std::string>& valid) const {
+    const auto index = place(name, valid);
+    return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
+  }
 };
 
 /// Commands are described as data so that only one file includes CLI11, which is slow to compile.

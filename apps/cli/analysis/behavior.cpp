@@ -1,0 +1,52 @@
+#include "stimforge/report/sheet.hpp"
+#include "stimforge/study/behavior_run.hpp"
+#include "support/analysis_commands.hpp"
+#include "support/console.hpp"
+
+namespace stimforge::cli {
+namespace {
+
+using namespace analysis;
+
+void run(const Arguments& arguments) {
+  BehaviorRequest request{{arguments.all("TRIALS").begin(), arguments.all("TRIALS").end()}};
+  request.reading = {
+      .columns = parse_column_names(arguments.all("--column"), trial_roles()),
+      .stimulus_pattern = arguments.text("--stimulus-pattern"),
+      .missed = arguments.choice<Missed>("--missed", missed_names()).value_or(request.reading.missed),
+      .excluded_conditions = arguments.list("--exclude-conditions")};
+  request.average = arguments.choice<Average>("--average", average_names()).value_or(request.average);
+  request.correlation =
+      arguments.choice<Correlation>("--correlation", correlation_names()).value_or(request.correlation);
+  request.splits = arguments.integer("--splits", 1, max_draws).value_or(request.splits);
+  request.seed = arguments.integer("--seed", 0).value_or(request.seed);
+  const Signature signature = run_behavior(request, arguments.text("--out"), console_progress());
+  say("Accuracy " + readable(mean(signature.accuracy)) + ", split-half reliability " +
+      readable(reliability(signature, {.method = request.correlation})) + ". Results are in " +
+      arguments.text("--out"));
+}
+
+}  // namespace
+
+Command behavior_command() {
+  return analysis_command(
+      "behavior",
+      {{"TRIALS", "FILE", "Trial tables: CSV, TSV or Brain-Score netCDF.", Occurs::at_least_once},
+       {"--out", "DIR", "Where to write images.csv, conditions.csv, summary.json and more.",
+        Occurs::required},
+       {"--column", "ROLE=NAME",
+        "The column for observer, stimulus_id, condition, target, distractor or choice. NAME may be a+b, "
+        "@file or @folder.",
+        Occurs::any_number},
+       {"--stimulus-pattern", "REGEX", "Takes the stimulus id from this pattern's first group."},
+       {"--average", "cells|trials",
+        "What an image's accuracy is the mean of; by default its cells, one for each distractor."},
+       {"--missed", "wrong|skip", "What becomes of a trial without a response; by default it is wrong."},
+       {"--exclude-conditions", "A,B", "Leaves out these conditions' trials."},
+       {"--correlation", "pearson|spearman", "For split-half reliability; by default Pearson."},
+       {"--splits", "N", "Random splits for reliability; by default 100."},
+       {"--seed", "N", "The random seed; by default 0."}},
+      run);
+}
+
+}  // namespace stimforge::cli

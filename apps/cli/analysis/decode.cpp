@@ -1,0 +1,98 @@
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/report/sheet.hpp"
+#include "stimforge/study/decode_run.hpp"
+#include "support/analysis_commands.hpp"
+#include "support/console.hpp"
+
+namespace stimforge::cli {
+namespace {
+
+using namespace analysis;
+
+DecoderOptions decoder_options(const Arguments& arguments) {
+  DecoderOptions options;
+  options.kind = arguments.choice<DecoderKind>("--decoder", decoder_names()).value_or(options.kind);
+  options.rule = arguments.choice<Rule>("--rule", rule_names());
+  options.cost = arguments.number("--cost");
+  options.calibrate = !arguments.has("--uncalibrated");
+  if (arguments.has("--penalties")) options.penalties = arguments.numbers("--penalties");
+  options.folds = arguments.integer("--folds", 2, max_draws).value_or(options.folds);
+  options.repetitions = arguments.integer("--repetitions", 1, max_draws).value_or(options.repetitions);
+  return options;
+}
+
+std::optional<RecordingOptions> recording_options(const Arguments& arguments) {
+  const Texts flags = {"--neural", "--bins", "--window", "--region", "--sites", "--min-reliability"};
+  if (std::ranges::none_of(flags, [&](const std::string& flag) { return arguments.has(flag); }))
+    return std::nullopt;
+  RecordingOptions options{
+      .region = arguments.text("--region"),
+      .selection = {arguments.integer("--sites", 1, max_draws), arguments.number("--min-reliability")}};
+  if (arguments.has("--bins")) {
+    const Values bins = arguments.numbers("--bins", 2);
+    options.time = {bins[0], bins[1]};
+  }
+  if (arguments.has("--window")) options.window = parse_window(arguments.list("--window"));
+  return options;
+}
+
+void run(const Arguments& arguments) {
+  const DecodeRequest request{
+      .features = {arguments.text("FEATURES"), arguments.text("--variable"), arguments.list("--ignore")},
+      .labels = arguments.text("--labels"),
+      .columns = parse_column_names(arguments.all("--column"), label_roles()),
+      .decoder = decoder_options(arguments),
+      .components =
+          static_cast<int>(arguments.integer("--components", 0, max_draws).value_or(default_components)),
+      .recording = recording_options(arguments),
+      .splits =
+          static_cast<int>(arguments.integer("--splits", 0, max_draws).value_or(default_decoder_splits)),
+      .seed = static_cast<std::uint64_t>(arguments.integer("--seed", 0).value_or(0))};
+  const Decoding decoding = run_decode(request, arguments.text("--out"), console_progress());
+  say(fmt::format("Two-choice accuracy {} by the {} rule, top-1 {}. Results are in {}",
+                  readable(mean(decoding.accuracy())),
+                  rule_names()[static_cast<int>(request.decoder.rule_used())], readable(mean(decoding.top1)),
+                  arguments.text("--out")));
+}
+
+}  // namespace
+
+Command decode_command() {
+  return analysis_command(
+      "decode",
+      {{"FEATURES", "PATH", "An array (.npy, .mat, .h5, .nc), a table, or an imageset for its pixels.",
+        Occurs::required},
+       {"--labels", "TABLE",
+        "Each stimulus's category, as a table or an imageset; by default FEATURES itself."},
+       {"--out", "DIR", "Where to write images.csv, conditions.csv, summary.json and more.",
+        Occurs::required},
+       {"--column", "ROLE=NAME", "The column for stimulus_id, category, source_id, condition or fold.",
+        Occurs::any_number},
+       {"--decoder", "svm|ridge|logistic", "By default a linear SVM with Platt probabilities."},
+       {"--rule", "ratio|hard",
+        "From scores to two-choice accuracy; by default ratio if they are probabilities."},
+       {"--cost", "C", "By default 1 for the SVM, and 0.001 for logistic regression."},
+       {"--uncalibrated", "", "Keeps the SVM's decision values.", Occurs::as_switch},
+       {"--penalties", "A,B", "The grid that ridge chooses from; by default 0.0001 to 10."},
+       {"--folds", "N", "By default 5. A fold column in the labels overrides this."},
+       {"--repetitions", "N", "How often the folds are drawn; by default 10."},
+       {"--components", "N",
+        "More features than this are projected at random; by default 3000, and 0 for never."},
+       {"--variable", "NAME", "The array to read, in a file that holds several."},
+       {"--ignore", "A,B", "Columns of a table that are not features."},
+       {"--neural", "",
+        "Rows are trials of a recording: no projection, and split-half reliability. The next five imply it.",
+        Occurs::as_switch},
+       {"--bins", "START,WIDTH",
+        "The third axis is time, and this is its first bin, in ms from stimulus onset."},
+       {"--window", "START,END", "The time to average over, in ms; by default 70,170."},
+       {"--region", "NAME", "Keeps an assembly's sites in this region."},
+       {"--sites", "N", "Keeps this many of the most reliable sites."},
+       {"--min-reliability", "R", "Keeps the sites whose reliability is above this."},
+       {"--splits", "N", "Splits of the trials for a neural decoder's reliability; by default 20."},
+       {"--seed", "N", "The random seed; by default 0."}},
+      run);
+}
+
+}  // namespace stimforge::cli

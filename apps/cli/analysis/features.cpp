@@ -1,0 +1,24 @@
+#include "stimforge/study/set_features.hpp"
+#include "support/analysis_commands.hpp"
+#include "support/console.hpp"
+
+namespace stimforge::cli {
+namespace {
+
+void run(const Arguments& arguments) {
+  analysis::write_feature_table(arguments.text("SET"), arguments.text("--out"), {arguments.has("--texture")},
+                                console_progress());
+}
+
+}  // namespace
+
+Command features_command() {
+  return analysis_command(
+      "features",
+      {{"SET", "DIR", "An imageset.", Occurs::required},
+       {"--out", "FILE", "The CSV file to write, with a row for each stimulus.", Occurs::required},
+       {"--texture", "", "Adds the Portilla-Simoncelli texture statistics.", Occurs::as_switch}},
+      run);
+}
+
+}  // namespace stimforge::cli

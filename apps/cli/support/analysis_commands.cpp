@@ -1,0 +1,39 @@
+#include "support/analysis_commands.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+
+#include <unistd.h>
+
+#include "stimforge/core/error.hpp"
+
+namespace stimforge::cli {
+
+const std::vector<Command>& analysis_commands() {
+  static const std::vector<Command> commands = {
+      {"features", "Measure the low-level features of an imageset", {}, {}},
+      {"behavior", "Turn trials into accuracies, reliability, d' and error consistency", {}, {}},
+      {"decode", "Decode categories from features, pixels or neural responses", {}, {}},
+      {"analyze", "Run every analysis of a study, and write its report", {}, {}}};
+  return commands;
+}
+
+Command analysis_command(const std::string& name, std::vector<Option> options,
+                         std::function<void(const Arguments&)> run) {
+  const auto listed = std::ranges::find(analysis_commands(), name, &Command::name);
+  if (listed == analysis_commands().end()) fail("'{}' is not among the analysis commands", name);
+  return {name, listed->summary, std::move(options), std::move(run)};
+}
+
+void hand_over_to_analysis(char** argv) {
+  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("stimforge-analysis");
+  // Otherwise OpenBLAS starts a thread for each core as it loads, and none is ever used.
+  ::setenv("OPENBLAS_NUM_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no thread has started.
+  ::execv(program.c_str(), argv);
+  fail("cannot start {}: {}", program.string(), std::generic_category().message(errno));
+}
+
+}  // namespace stimforge::cli

@@ -1,0 +1,5 @@
+foreach(program draw_photos simulate_observers)
+  add_executable(example_${program} ${program}.cpp)
+  target_link_libraries(example_${program} PRIVATE stimforge::study OpenCV::imgproc)
+  stimforge_compile_options(example_${program})
+endforeach()

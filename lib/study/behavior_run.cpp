@@ -1,0 +1,20 @@
+#include "stimforge/study/behavior_run.hpp"
+
+#include "stimforge/study/observer_files.hpp"
+#include "stimforge/study/results_folder.hpp"
+
+namespace stimforge::analysis {
+
+Signature run_behavior(const BehaviorRequest& request, const Path& folder, const Progress& progress) {
+  check_results_folder(folder, observer_file_names(), request.tables);
+  const Trials trials = read_trials(request.tables, request.reading, progress);
+  Signature signature =
+      behavioral_signature(trials, request.average, request.splits, Random(request.seed).stream("halves"));
+  write_results(
+      folder,
+      behavior_files(trials, signature, request.average, request.correlation, {{"seed", request.seed}}),
+      request.tables);
+  return signature;
+}
+
+}  // namespace stimforge::analysis

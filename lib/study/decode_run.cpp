@@ -1,0 +1,60 @@
+#include "stimforge/study/decode_run.hpp"
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/decode/population.hpp"
+#include "stimforge/study/observer_files.hpp"
+#include "stimforge/study/results_folder.hpp"
+
+namespace stimforge::analysis {
+
+Decoding run_decode(const DecodeRequest& request, const Path& folder, const Progress& progress) {
+  request.decoder.check();
+  const Path label_path = request.labels.empty() ? request.features.path : request.labels;
+  const std::vector<Path> inputs = {request.features.path, label_path};
+  check_results_folder(folder, observer_file_names(), inputs);
+  const Random random(request.seed);
+  const LabelTable table = read_label_file(label_path, request.columns);
+  const Labels& labels = table.labels;
+  const Decoder decoder = with_context(table.name, [&] { return Decoder(labels, request.decoder, random); });
+  note_caveats(labels, progress);
+
+  Array array = read_features(request.features, request.columns, progress);
+  TrialGroups rows = rows_by_stimulus(array, table, progress);
+  const std::string name = array.name;
+  const bool repeated = most_trials(rows) > 1;
+  if (repeated)
+    progress.note(fmt::format("{}: averaging up to {} rows for each stimulus.", name, most_trials(rows)));
+  Fields extra = {{"features", array.columns()}};
+  std::optional<Responses> responses;
+  Matrix features;
+  if (request.recording || array.coordinate("time_bin_start") != nullptr) {
+    responses = prepare_responses(std::move(array), std::move(rows),
+                                  request.recording.value_or(RecordingOptions()), random.stream("sites"));
+    features = responses->by_stimulus;
+    extra = {{"features", responses->recording.sites()}};
+  } else {
+    if (array.shape.size() > 2) {
+      progress.note(
+          fmt::format("{}: flattening {}. If the last axis is time, give the start and width of its bins.",
+                      name, describe_shape(array.shape)));
+    }
+    features =
+        stimulus_features(std::exchange(array, {}), rows, request.components, random.stream("projection"));
+  }
+  check_informative(features, name);
+
+  Decoding decoding = decoder.decode(features);
+  note_grid_end(name, decoding.penalties, request.decoder.penalties, progress);
+  Signature signature{decoding.accuracy(), {}};
+  if (responses && repeated) {
+    signature.halves = decode_halves(decoder, responses->by_trial, responses->recording.trials,
+                                     request.splits, random.stream("halves"), progress);
+  }
+  write_results(folder,
+                decoding_files(labels, decoder, decoding, signature, Correlation::pearson,
+                               extra + Fields{{"features_decoded", features.cols()}, {"seed", request.seed}}),
+                inputs);
+  return decoding;
+}
+
+}  // namespace stimforge::analysis

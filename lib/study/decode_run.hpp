@@ -1,0 +1,30 @@
+#pragma once
+
+#include "stimforge/decode/decoder.hpp"
+#include "stimforge/decode/projection.hpp"
+#include "stimforge/study/feature_files.hpp"
+#include "stimforge/study/responses.hpp"
+
+namespace stimforge::analysis {
+
+constexpr int default_decoder_splits = 20;
+
+struct DecodeRequest {
+  FeatureFile features;
+  /// If empty, the features' own file or set gives the labels.
+  Path labels = {};
+  ColumnNames columns = {};
+  DecoderOptions decoder = {};
+  /// 0 for no projection. Neural data are never projected.
+  int components = default_components;
+  /// Takes the features as neural data. An assembly with time bins always is.
+  std::optional<RecordingOptions> recording = {};
+  /// For the reliability of neural data with repeated trials.
+  int splits = default_decoder_splits;
+  std::uint64_t seed = 0;
+};
+
+/// Writes the decoder's files into `folder`.
+Decoding run_decode(const DecodeRequest& request, const Path& folder, const Progress& progress = {});
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "stimforge/decode/recording.hpp"
+
+namespace stimforge::analysis {
+
+struct RecordingOptions {
+  std::optional<TimeAxis> time = {};
+  std::optional<Window> window = {};
+  /// Keeps the sites whose `region` coordinate is this.
+  std::string region = {};
+  SiteSelection selection = {};
+};
+
+/// A recording, averaged over its window and narrowed to its chosen sites.
+struct Responses {
+  Recording recording;
+  /// Of every recorded site; undefined without repeated trials.
+  Values reliabilities;
+  Indices sites;
+  /// Trials × chosen sites.
+  Matrix by_trial;
+  /// Stimuli × chosen sites.
+  Matrix by_stimulus;
+};
+
+Responses prepare_responses(Array array, TrialGroups trials, const RecordingOptions& options,
+                            const Random& random);
+
+}  // namespace stimforge::analysis

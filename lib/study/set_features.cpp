@@ -1,0 +1,107 @@
+#include "stimforge/study/set_features.hpp"
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/features/features.hpp"
+#include "stimforge/io/image.hpp"
+#include "stimforge/report/sheet.hpp"
+#include "stimforge/stats/parallel.hpp"
+#include "stimforge/stats/values.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+const Texts label_columns = {"stimulus_id", "condition", "category", "source_id"};
+
+Array labelled(const Imageset& set, std::size_t columns) {
+  Texts ids(set.size());
+  for (std::size_t row = 0; row < set.size(); ++row) ids[row] = set.cell(row, "stimulus_id");
+  return {set.folder().string(), {set.size(), columns}, {}, {}, {{"stimulus_id", 0, std::move(ids)}}};
+}
+
+}  // namespace
+
+Array pixel_features(const Imageset& set, const Progress& progress) {
+  const cv::Size size = read_image(set.image_path(0)).pixels.size();
+  with_context(set.folder().string(),
+               [&] { return checked_size({set.size(), static_cast<std::size_t>(size.area())}); });
+  const auto read = [&](int row) {
+    cv::Mat image = read_image(set.image_path(row)).pixels;
+    if (image.size() != size) {
+      fail("{}: it is {}x{}, but the pixels model needs every image at the first one's {}x{}",
+           set.image_path(row).string(), image.cols, image.rows, size.width, size.height);
+    }
+    return image;
+  };
+  std::vector<cv::Mat> images = map_in_parallel(set.size(), read, progress);
+  int channels = 1;
+  for (const cv::Mat& image : images) channels = std::max(channels, image.channels());
+
+  Array features = labelled(set, size.area() * channels);
+  auto& values = features.values.emplace<std::vector<std::uint8_t>>();
+  values.reserve(checked_size(features.shape));
+  for (cv::Mat& image : images) {
+    const cv::Mat pixels = with_channels(std::exchange(image, {}), channels).reshape(1, 1);
+    values.insert(values.end(), pixels.data, pixels.data + pixels.cols);
+  }
+  return features;
+}
+
+Array low_level_features(const Imageset& set, const FeatureOptions& options, const Progress& progress) {
+  const auto measure = [&](int row) {
+    const Scene scene = set.load(row);
+    Features features = measure_features(scene);
+    if (options.texture) {
+      const Features texture =
+          with_context(set.image_path(row).string(), [&] { return texture_features(scene); });
+      features.insert(features.end(), texture.begin(), texture.end());
+    }
+    return features;
+  };
+  const Features first = measure(0);
+  Array features = labelled(set, first.size());
+  Values& values = features.values.emplace<Values>(checked_size(features.shape));
+  const auto measure_row = [&](int row) {
+    const Features own = row == 0 ? first : measure(row);
+    if (own.size() != first.size())
+      fail("{}: its size gives it other features than the first image", set.image_path(row).string());
+    std::ranges::transform(own, values.begin() + row * first.size(), &Feature::value);
+  };
+  in_parallel(set.size(), measure_row, progress);
+
+  Texts names(first.size());
+  std::ranges::transform(first, names.begin(), &Feature::name);
+  features.coordinates.push_back({feature_coordinate, 1, std::move(names)});
+  return features;
+}
+
+std::string feature_table(const Imageset& set, const Array& features) {
+  Texts header = label_columns;
+  std::ranges::copy(features.coordinate(feature_coordinate)->values, std::back_inserter(header));
+  const auto line = [&](int row) {
+    Texts cells;
+    for (const std::string& column : label_columns) cells.push_back(set.cell(row, column));
+    Values values(features.columns());
+    features.read(row * values.size(), values);
+    for (const double value : values) cells.push_back(Field({}, value).exact());
+    return csv_line(cells);
+  };
+  return csv_line(header) + join(map_in_parallel(set.size(), line), "");
+}
+
+void write_feature_table(const Path& set_folder, const Path& file, const FeatureOptions& options,
+                         const Progress& progress) {
+  const Imageset set(set_folder);
+  if (std::filesystem::exists(file)) {
+    const std::string ours = join(label_columns, ",") + ",object_size_deg,";
+    const InputFile existing(file);
+    std::string start(std::min<std::uint64_t>(existing.size(), ours.size()), '\0');
+    existing.read(0, start);
+    if (!start.empty() && start != ours)
+      fail("{}: it exists, and is not an earlier table of features; choose another name", file.string());
+  }
+  write_file(file, feature_table(set, low_level_features(set, options, progress)));
+}
+
+}  // namespace stimforge::analysis

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "stimforge/arrays/array.hpp"
+#include "stimforge/core/progress.hpp"
+#include "stimforge/imageset/manifest.hpp"
+
+// An imageset as features. Each array has a row for each stimulus, labelled with its id.
+
+namespace stimforge::analysis {
+
+/// The Pixels model: every image flattened. If any is in colour, all are.
+Array pixel_features(const Imageset& set, const Progress& progress = {});
+
+/// The coordinate that names the columns of a table of features.
+constexpr const char* feature_coordinate = "feature";
+
+struct FeatureOptions {
+  /// Adds the Portilla-Simoncelli statistics.
+  bool texture = false;
+};
+Array low_level_features(const Imageset& set, const FeatureOptions& options = {},
+                         const Progress& progress = {});
+
+/// As CSV, after each stimulus's id, condition, category and source. An undefined value is an empty cell.
+std::string feature_table(const Imageset& set, const Array& features);
+
+/// An existing file is replaced only if it is an earlier table of features.
+void write_feature_table(const Path& set_folder, const Path& file, const FeatureOptions& options = {},
+                         const Progress& progress = {});
+
+}  // namespace stimforge::analysis
