@@ -31,8 +31,10 @@ def parse_arguments() -> argparse.Namespace:
 class Display:
     def __init__(self, arguments: argparse.Namespace) -> None:
         monitor = monitors.Monitor("stimforge", width=arguments.width_cm, distance=arguments.distance_cm)
-        self.window = visual.Window(monitor=monitor, screen=arguments.screen, fullscr=True, units="deg", color=0)
+        self.window = visual.Window(monitor=monitor, screen=arguments.screen, fullscr=True, color=0, checkTiming=False)
+        # Degrees mean nothing until the screen's size in pixels is known.
         monitor.setSizePix([int(side) for side in self.window.clientSize])
+        self.window.units = "deg"
         self.window.mouseVisible = False
         self.refresh_hz = arguments.refresh_hz or self.window.getActualFrameRate()
         if not self.refresh_hz:
