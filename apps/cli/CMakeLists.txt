@@ -21,6 +21,5 @@ function(stimforge_program program folder)
 endfunction()
 
 stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::exports stimforge::spectral)
-stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::spectral)
 stimforge_program(stimforge-analysis analysis stimforge::study)
 add_dependencies(stimforge stimforge-analysis)
