@@ -22,7 +22,7 @@ void check_output_folder(const Path& folder);
 /// fail, they are noted, the rest are finished, and then it throws, leaving the set marked as unfinished.
 /// A shard is planned as the whole set is, and holds its share of the stimuli for merge_shards().
 GenerateSummary generate(const Plan& plan, const Path& folder,
-                         const std::vector<std::string>& conditions = {}, const Progress& progress = {},
+                         const std::vector<std::string>& condition_names = {}, const Progress& progress = {},
                          Shard shard = {});
 
 }  // namespace stimforge
