@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/pixels.hpp"

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stimforge/decode/labels.hpp"
 #include "stimforge/decode/projection.hpp"

@@ -1,3 +1,7 @@
-pkg_check_modules(array_formats REQUIRED IMPORTED_TARGET hdf5 matio)
+# Not through pkg-config, since conda's HDF5 has no file for it.
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_library(MATIO_LIBRARY matio REQUIRED)
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 
-stimforge_module(arrays PUBLIC stimforge::io PRIVATE PkgConfig::array_formats)
+stimforge_module(arrays PUBLIC stimforge::io PRIVATE HDF5::HDF5 "${MATIO_LIBRARY}")
+target_include_directories(stimforge_arrays SYSTEM PRIVATE "${MATIO_INCLUDE_DIR}")

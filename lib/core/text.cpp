@@ -6,7 +6,7 @@
 #include <locale>
 #include <numeric>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stimforge {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <zip.h>
 
