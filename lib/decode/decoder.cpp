@@ -96,14 +96,15 @@ Decoder::Decoder(const Labels& labels, DecoderOptions options, const Random& ran
   check_trainable(labels, folds_, svm && options_.calibrate);
 }
 
-Decoding Decoder::decode(const Matrix& features) const {
+Decoding Decoder::decode(const Matrix& features, const Progress& progress) const {
   const int stimuli = category_.codes.size();
   if (features.rows() != stimuli) fail("{} rows of features for {} stimuli", features.rows(), stimuli);
   if (!features.allFinite()) fail("the features hold NaN or infinity");
   const int count = fold_count(folds_.front());
-  const auto parts = map_in_parallel(folds_.size() * count, [&](int task) {
+  const auto score = [&](int task) {
     return score_fold(features, category_, folds_[task / count], task % count, options_);
-  });
+  };
+  const auto parts = map_in_parallel(folds_.size() * count, score, progress);
 
   Matrix scores = Matrix::Zero(stimuli, category_.levels());
   Decoding result{scores, scores, Values(stimuli), {}};

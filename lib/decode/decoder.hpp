@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "stimforge/core/progress.hpp"
 #include "stimforge/decode/classes.hpp"
 #include "stimforge/decode/ridge.hpp"
 
@@ -52,7 +53,7 @@ class Decoder {
 
   /// Every stimulus is scored by a decoder that saw nothing of its source. Features are standardised by each
   /// fold's training rows.
-  [[nodiscard]] Decoding decode(const Matrix& features) const;
+  [[nodiscard]] Decoding decode(const Matrix& features, const Progress& progress = {}) const;
 
   [[nodiscard]] const DecoderOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<Folds>& folds() const { return folds_; }

@@ -140,12 +140,13 @@ Texts scenes_on_both_sides(const Labels& labels, const std::vector<Partition>& s
 Values Transfer::style_means() const { return row_means(accuracy.transpose()); }
 
 Transfer test_transfer(const Matrix& features, const Labels& labels, const std::vector<Partition>& splits,
-                       const Values& penalties) {
+                       const Values& penalties, const Progress& progress) {
   check_features(features, labels);
   Transfer transfer = blank_transfer(labels, splits.size());
-  in_parallel(splits.size(), [&](int split) {
+  const auto test = [&](int split) {
     test_split(features, labels, splits[split].train, splits[split].test, penalties, split, transfer);
-  });
+  };
+  in_parallel(splits.size(), test, progress);
   return transfer;
 }
 

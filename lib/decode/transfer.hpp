@@ -34,7 +34,7 @@ struct Transfer {
   [[nodiscard]] Values style_means() const;
 };
 Transfer test_transfer(const Matrix& features, const Labels& labels, const std::vector<Partition>& splits,
-                       const Values& penalties = default_penalties);
+                       const Values& penalties = default_penalties, const Progress& progress = {});
 
 struct TransferCell {
   int sites = 0;

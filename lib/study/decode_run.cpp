@@ -6,8 +6,11 @@
 #include "stimforge/study/results_folder.hpp"
 
 namespace stimforge::analysis {
+namespace {
 
-Decoding run_decode(const DecodeRequest& request, const Path& folder, const Progress& progress) {
+/// The features are read last, since that is slow and the rest may be wrong.
+Decoding decode_into(const Path& folder, const DecodeRequest& request, const std::function<Array()>& read,
+                     const Progress& progress) {
   request.decoder.check();
   const Path label_path = request.labels.empty() ? request.features.path : request.labels;
   const std::vector<Path> inputs = {request.features.path, label_path};
@@ -18,7 +21,7 @@ Decoding run_decode(const DecodeRequest& request, const Path& folder, const Prog
   const Decoder decoder = with_context(table.name, [&] { return Decoder(labels, request.decoder, random); });
   note_caveats(labels, progress);
 
-  Array array = read_features(request.features, request.columns, progress);
+  Array array = read();
   TrialGroups rows = rows_by_stimulus(array, table, progress);
   const std::string name = array.name;
   const bool repeated = most_trials(rows) > 1;
@@ -43,7 +46,7 @@ Decoding run_decode(const DecodeRequest& request, const Path& folder, const Prog
   }
   check_informative(features, name);
 
-  Decoding decoding = decoder.decode(features);
+  Decoding decoding = decoder.decode(features, progress);
   note_grid_end(name, decoding.penalties, request.decoder.penalties, progress);
   Signature signature{decoding.accuracy(), {}};
   if (responses && repeated) {
@@ -55,6 +58,18 @@ Decoding run_decode(const DecodeRequest& request, const Path& folder, const Prog
                                extra + Fields{{"features_decoded", features.cols()}, {"seed", request.seed}}),
                 inputs);
   return decoding;
+}
+
+}  // namespace
+
+Decoding run_decode(const DecodeRequest& request, const Path& folder, const Progress& progress) {
+  return decode_into(
+      folder, request, [&] { return read_features(request.features, request.columns, progress); }, progress);
+}
+
+Decoding run_decode(const DecodeRequest& request, Array features, const Path& folder,
+                    const Progress& progress) {
+  return decode_into(folder, request, [&] { return std::move(features); }, progress);
 }
 
 }  // namespace stimforge::analysis

@@ -26,5 +26,8 @@ struct DecodeRequest {
 
 /// Writes the decoder's files into `folder`.
 Decoding run_decode(const DecodeRequest& request, const Path& folder, const Progress& progress = {});
+/// The same, for features that are in memory. The request gives the labels.
+Decoding run_decode(const DecodeRequest& request, Array features, const Path& folder,
+                    const Progress& progress = {});
 
 }  // namespace stimforge::analysis

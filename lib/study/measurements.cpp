@@ -154,14 +154,14 @@ class Measurer {
     check_informative(features, "its data");
     system.features_used = features.cols();
     if (done_.decoder) {
-      system.decoding = done_.decoder->decode(features);
+      system.decoding = done_.decoder->decode(features, progress_);
       system.signature.accuracy = system.decoding->accuracy();
       note_grid_end(system.name, system.decoding->penalties, done_.decoder->options().penalties, progress_);
     }
     if (done_.transfer_splits.empty()) return;
 
     const TransferStudy& options = study().transfer;
-    system.transfer = test_transfer(features, labels(), done_.transfer_splits, options.penalties);
+    system.transfer = test_transfer(features, labels(), done_.transfer_splits, options.penalties, progress_);
 
     const bool first_readout = done_.systems.empty() || done_.systems.back().trials;
     if (options.swept ? std::ranges::count(*options.swept, system.name) == 0
