@@ -1,5 +1,7 @@
 #include "stimforge/core/scene.hpp"
 
+#include <cmath>
+
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/error.hpp"
@@ -12,6 +14,8 @@ Scene make_scene(const cv::Mat& image, const cv::Mat& mask, double width_degrees
       (image.depth() != CV_8U && image.depth() != CV_32F)) {
     fail("an image must have 1 or 3 channels of 8-bit or float pixels");
   }
+  if (image.depth() == CV_32F && !std::isfinite(cv::sum(image.reshape(1))[0]))
+    fail("the image holds NaN or infinity");
   if (!(width_degrees > 0)) fail("the image's width in degrees must be above 0, not {}", width_degrees);
   Scene scene;
   scene.image = to_float(image);

@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/mask.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
 
@@ -87,7 +88,7 @@ cv::Mat read_mask(const Path& path) {
     cv::Mat brightest = planes[0].clone();
     for (const cv::Mat& plane : planes) cv::max(brightest, plane, brightest);
     const bool is_gray = cv::norm(with_channels(brightest, stored.pixels.channels()), stored.pixels) == 0;
-    return is_gray && cv::norm(brightest, cv::NORM_INF) == 255 ? brightest : brightest > 0;
+    return is_gray ? mask_from_levels(brightest) : brightest > 0;
   });
 }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+namespace stimforge {
+
+/// 8-bit levels as a scene's mask. Levels that reach 255 are weights. Any others (0 and 1, or labels) mark
+/// the object wherever they are not 0.
+cv::Mat mask_from_levels(const cv::Mat& levels);
+
+}  // namespace stimforge
