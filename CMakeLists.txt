@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(stimforge VERSION 0.1.0 LANGUAGES C CXX)
 
 option(STIMFORGE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(STIMFORGE_PYTHON "Build the Python package in <build>/python" OFF)
+option(STIMFORGE_INSTALL "Define the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(STIMFORGE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -11,10 +13,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Installed files must still find libraries that are outside the system's folders, as conda's are.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+include(cmake/MissingPackages.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/SmallLibraries.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Embed.cmake)
 
@@ -25,6 +32,15 @@ foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator ma
     add_subdirectory(${layer})
   endif()
 endforeach()
+
+include(cmake/Library.cmake)
+if(STIMFORGE_PYTHON)
+  add_subdirectory(apps/python)
+endif()
+if(STIMFORGE_INSTALL AND NOT SKBUILD)
+  include(cmake/Install.cmake)
+  include(cmake/Package.cmake)
+endif()
 
 if(STIMFORGE_BUILD_TESTS)
   enable_testing()

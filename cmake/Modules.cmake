@@ -15,6 +15,7 @@ function(stimforge_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(stimforge_${name} STATIC ${sources})
   add_library(stimforge::${name} ALIAS stimforge_${name})
+  set_property(GLOBAL APPEND PROPERTY STIMFORGE_MODULES ${name})
 
   set(include_root "${PROJECT_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${include_root}/stimforge")

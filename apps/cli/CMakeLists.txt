@@ -18,6 +18,7 @@ function(stimforge_program program folder)
   add_executable(${program} ${sources} "${CMAKE_CURRENT_BINARY_DIR}/${program}_main.cpp")
   target_link_libraries(${program} PRIVATE stimforge_cli_support ${ARGN})
   stimforge_compile_options(${program})
+  set_property(GLOBAL APPEND PROPERTY STIMFORGE_PROGRAMS ${program})
 endfunction()
 
 stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::exports stimforge::spectral)

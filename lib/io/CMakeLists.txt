@@ -2,9 +2,8 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal lcms2 libexif)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 stimforge_module(io
   PUBLIC stimforge::core
   PRIVATE JPEG::JPEG PNG::PNG PkgConfig::codecs OpenSSL::Crypto OpenCV::imgproc simdjson::simdjson tomlplusplus::tomlplusplus
-          "${CSV_LIBRARY}")
+          stimforge_libcsv)

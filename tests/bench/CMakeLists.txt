@@ -12,3 +12,5 @@ stimforge_benchmark(art stimforge::manipulations stimforge::io)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
 stimforge_benchmark(texture stimforge::spectral stimforge::io PkgConfig::fftw TBB::tbb)
 stimforge_benchmark(render stimforge::manipulations TBB::tbb)
+
+stimforge_benchmark(python stimforge::manipulations stimforge::io TBB::tbb)

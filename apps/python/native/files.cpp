@@ -1,0 +1,48 @@
+#include <nanobind/stl/string_view.h>
+
+#include "arrays.hpp"
+#include "options.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/io/image.hpp"
+#include "stimforge/io/table.hpp"
+
+namespace stimforge::python {
+namespace {
+
+template <typename Read>
+nb::object read_pixels(const Read& read) {
+  cv::Mat pixels;
+  {
+    const nb::gil_scoped_release released;
+    pixels = read();
+  }
+  return as_array(pixels);
+}
+
+nb::dict read_columns(const Path& path) {
+  const Table table = Table::read(path);
+  nb::dict columns;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    nb::list cells;
+    for (std::size_t row = 0; row < table.rows(); ++row) cells.append(table.cell(row, column));
+    columns[table.header()[column].c_str()] = cells;
+  }
+  return columns;
+}
+
+}  // namespace
+
+void bind_files(nb::module_& module) {
+  module.def("read_image",
+             [](const Path& path) { return read_pixels([&] { return read_image(path).flattened(); }); });
+  module.def("read_mask", [](const Path& path) { return read_pixels([&] { return read_mask(path); }); });
+  module.def("write_png", [](const Path& path, const ArrayIn& image) {
+    const cv::Mat pixels = as_matrix(image);
+    const nb::gil_scoped_release released;
+    write_file(path, encode_png(to_bytes(make_scene(pixels).image)));
+  });
+  module.def("read_columns", read_columns);
+  module.def("csv_line", csv_line);
+}
+
+}  // namespace stimforge::python

@@ -1,0 +1,80 @@
+#include "interruptible.hpp"
+#include "options.hpp"
+#include "stimforge/decode/predictivity.hpp"
+#include "stimforge/decode/projection.hpp"
+#include "stimforge/stats/correlation.hpp"
+#include "stimforge/study/study.hpp"
+#include "values.hpp"
+
+namespace stimforge::python {
+namespace {
+
+using namespace analysis;
+
+Correlation method_named(const std::string& name) {
+  return static_cast<Correlation>(
+      Options::as_usage("method", [&] { return detail::parse_choice(name, correlation_names()); }));
+}
+
+void check_same_length(const Values& a, const Values& b) {
+  if (a.size() != b.size()) fail("{} values cannot be paired with {}", a.size(), b.size());
+}
+
+double correlation_of(const Values& a, const Values& b, const std::string& method) {
+  check_same_length(a, b);
+  return correlate(a, b, method_named(method));
+}
+
+double partial_correlation_of(const Values& a, const Values& b, const std::vector<Values>& controls,
+                              const std::string& method) {
+  check_same_length(a, b);
+  for (const Values& control : controls) check_same_length(a, control);
+  return partial_correlation(a, b, controls, method_named(method)).partial();
+}
+
+Matrix whole_matrix(const ArrayIn& array, const std::string& name) {
+  const Array values = to_array(array, name);
+  std::vector<Indices> each_row;
+  each_row.reserve(values.rows());
+  for (const int row : first_indices(values.rows())) each_row.push_back({row});
+  return stimulus_features(values, each_row, 0, Random(0));
+}
+
+Values predictivity_of(const ArrayIn& features, const ArrayIn& responses, const Texts& ids,
+                       const Path& label_path, const nb::kwargs& given) {
+  const Options options(given);
+  PredictivityOptions regression;
+  int splits = AlignmentOptions().splits;
+  std::uint64_t seed = 0;
+  options.choose("regression", regression.regression, regression_names());
+  options.read("splits", splits, {1, max_draws});
+  options.read("seed", seed);
+  Values by_split;
+  run_interruptibly(nb::none(), [&](const Progress& progress) {
+    const Random random(seed);
+    const LabelTable table = read_label_file(label_path);
+    const auto by_stimulus = [&](const Array& array, int components) {
+      return stimulus_features(array, rows_by_stimulus(array, table, progress), components,
+                               random.stream("projection"));
+    };
+    const auto partitions = draw_predictivity_splits(
+        table.labels, splits, regression.regression == Regression::ridge, random.stream("alignment"));
+    by_split = predictivity(by_stimulus(to_array(features, "features", ids), default_components),
+                            by_stimulus(to_array(responses, "responses", ids), 0), partitions, regression);
+  });
+  return by_split;
+}
+
+}  // namespace
+
+void bind_metrics(nb::module_& module) {
+  module.def("correlate", correlation_of);
+  module.def("partial_correlation", partial_correlation_of);
+  module.def("predictivity", predictivity_of);
+  module.def("cka", [](const ArrayIn& a, const ArrayIn& b) {
+    const nb::gil_scoped_release released;
+    return linear_cka(whole_matrix(a, "a"), whole_matrix(b, "b"));
+  });
+}
+
+}  // namespace stimforge::python

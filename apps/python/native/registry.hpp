@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bindings.hpp"
+#include "stimforge/operator/registry.hpp"
+
+namespace stimforge::python {
+
+/// The built-in operators, and one for each function(image, mask, seed) in the dict. The functions are
+/// borrowed, since a reference held here would hide cycles from Python's collector: the caller keeps them.
+Registry registry_with(const nb::dict& functions);
+
+}  // namespace stimforge::python

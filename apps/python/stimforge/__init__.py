@@ -1,0 +1,51 @@
+"""Imagesets for vision experiments, and the analysis of what observers did with them.
+
+Each operator is a function in `stimforge.ops`. `stimforge.networks` needs PyTorch, and is imported by itself.
+"""
+
+import os
+
+from . import _native, ops
+from ._native import Error, Mesh, UsageError, set_threads
+from .analysis import Results, analyze, behavior, decode, features, transfer
+from .chain import Chain, Scene
+from .images import read_image, read_mask, write_png
+from .imageset import Imageset, demo, generate, recipe, select, verify
+from .metrics import cka, correlate, partial_correlation, predictivity
+from .tables import Table, read_table
+
+__version__: str = _native.version()
+
+__all__ = [
+    "Chain",
+    "Error",
+    "Imageset",
+    "Mesh",
+    "Results",
+    "Scene",
+    "Table",
+    "UsageError",
+    "analyze",
+    "behavior",
+    "cka",
+    "correlate",
+    "decode",
+    "demo",
+    "features",
+    "generate",
+    "ops",
+    "partial_correlation",
+    "predictivity",
+    "read_image",
+    "read_mask",
+    "read_table",
+    "recipe",
+    "select",
+    "set_threads",
+    "transfer",
+    "verify",
+    "write_png",
+]
+
+# A forked child, such as a DataLoader's worker, inherits the thread pools but not their threads.
+os.register_at_fork(after_in_child=lambda: set_threads(1))

@@ -1,0 +1,148 @@
+"""Steps applied to one image."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _native, _pixels
+from ._functions import Function, as_operators
+from ._native import Mesh, UsageError
+from ._types import Array
+
+
+@dataclass(frozen=True)
+class Scene:
+    """An image with what the steps did to its object, and what they drew."""
+
+    image: Array
+    mask: Array | None
+    box: tuple[int, int, int, int]
+    """The object's x, y, width and height."""
+    drawn: dict[str, str]
+    flags: set[str]
+
+
+class Chain:
+    """Steps to apply in order, as in `Chain(["gray", "blur region=context sigma=2px"])`.
+
+    The result depends on nothing but the chain and the call's arguments, so a chain may be pickled, shared
+    between threads, and used as a DataLoader's transform.
+
+    Args:
+        steps: Text as in a recipe, or functions of the image. A function gets read-only float32 levels from 0 to
+            255, and also `mask` and `rng` (a NumPy generator) if it has parameters of those names.
+        operators: Functions that steps may name, and so confine to a region: "invert region=object".
+        seed: The random seed. It may be set again later, as for each epoch.
+        vary: Keys the random draws by the pixels too, so that each image gets its own.
+        degrees: The image's width in degrees of visual angle.
+        white: The value of white in an image of floats; by default 255.
+    """
+
+    def __init__(
+        self,
+        steps: str | Iterable[str | Function],
+        *,
+        operators: Mapping[str, Function] | None = None,
+        seed: int = 0,
+        vary: bool = False,
+        degrees: float = _native.default_degrees,
+        white: float | None = None,
+    ) -> None:
+        self.seed = seed
+        self.vary = vary
+        self.degrees = degrees
+        self.white = white
+        functions = dict(operators or {})
+        names: list[str] = []
+        for step in [steps] if isinstance(steps, str) else steps:
+            if not isinstance(step, str):
+                name = f"function_{len(functions) + 1}"
+                functions[name] = step
+            names.append(step if isinstance(step, str) else name)
+        self._steps = tuple(names)
+        self._operators = as_operators(functions)
+        self._parse()
+
+    def __call__(
+        self,
+        image: ArrayLike,
+        mask: ArrayLike | None = None,
+        *,
+        key: int | None = None,
+        donor_image: ArrayLike | None = None,
+        mesh: Mesh | None = None,
+    ) -> Array:
+        """A new image, of the same type and with the same channels. The arguments are those of `run`."""
+        result: Array = self._apply(image, mask, key, donor_image, mesh, whole_scene=False)[0]
+        return result
+
+    def run(
+        self,
+        image: ArrayLike,
+        mask: ArrayLike | None = None,
+        *,
+        key: int | None = None,
+        donor_image: ArrayLike | None = None,
+        mesh: Mesh | None = None,
+    ) -> Scene:
+        """The new image, together with its mask and the parameters that were drawn.
+
+        Args:
+            image: Gray (height, width) or RGB (height, width, 3); uint8 or floats.
+            mask: The object: booleans, 0 and 1, weights up to 255, or floats up to 1.
+            key: Any number, such as the image's index. Each key gets random draws of its own.
+            donor_image: The scene for steps that need another photo.
+            mesh: A 3D model, which place and stage draw instead of the masked object.
+        """
+        return Scene(*self._apply(image, mask, key, donor_image, mesh, whole_scene=True))
+
+    def __repr__(self) -> str:
+        return f"Chain({list(self._steps)}, seed={self.seed})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_parsed"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._parse()
+
+    def _parse(self) -> None:
+        self._parsed = _native.ParsedChain(self._steps, self._operators) if self._operators else _parsed(self._steps)
+
+    def _apply(
+        self,
+        image: ArrayLike,
+        mask: ArrayLike | None,
+        key: int | None,
+        donor_image: ArrayLike | None,
+        mesh: Mesh | None,
+        whole_scene: bool,
+    ) -> tuple[Any, ...]:
+        if self.seed < 0 or (key or 0) < 0:
+            raise UsageError("a seed or a key cannot be negative")
+        pixels = _pixels.as_image(image)
+        levels = _pixels.gray_levels(pixels, self.white)
+        if self.vary:
+            key = zlib.crc32(levels.data, zlib.crc32(str(key).encode()))
+        donor = None
+        if donor_image is not None:
+            donor = _pixels.as_image(donor_image)
+            donor = _pixels.gray_levels(donor, self.white if donor.dtype.kind == "f" else None)
+        result, *rest = self._parsed.run(
+            levels, _pixels.mask_levels(mask), self.degrees, self.seed, key, donor, mesh, whole_scene
+        )
+        return _pixels.like(result, pixels, self.white), *rest
+
+
+@lru_cache(maxsize=256)
+def _parsed(steps: tuple[str, ...]) -> _native.ParsedChain:
+    return _native.ParsedChain(steps, {})
+
+
+def step_text(operator: str, *parameters: tuple[str, object, object]) -> str:
+    """From each parameter's name, value and default."""
+    return " ".join([operator, *[f"{name}={value}" for name, value, default in parameters if value != default]])

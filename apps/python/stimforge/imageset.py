@@ -1,0 +1,141 @@
+"""Making imagesets from recipes, and reading them."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal, TypedDict, Unpack
+
+from . import _native
+from ._functions import Function, as_operators
+from ._types import Array, FilePath, Progress
+from .images import read_image, read_mask
+from .tables import Table, read_table
+
+
+class Imageset:
+    """A finished imageset on disk. Stimuli are numbered in the order of `manifest`."""
+
+    def __init__(self, folder: FilePath) -> None:
+        self.folder = Path(folder).absolute()
+        self._files = _native.Imageset(self.folder)
+        self.manifest: Table = read_table(self.folder / "manifest.csv")
+
+    def __len__(self) -> int:
+        return self._files.size()
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __reduce__(self) -> tuple[type["Imageset"], tuple[Path]]:
+        return type(self), (self.folder,)
+
+    def __repr__(self) -> str:
+        return f"Imageset({str(self.folder)!r})"
+
+    def image(self, index: int) -> Array:
+        """As uint8 gray or RGB."""
+        return read_image(self._files.image_path(range(len(self))[index]))
+
+    def mask(self, index: int) -> Array | None:
+        """As uint8, 255 on the object."""
+        path = self._files.mask_path(range(len(self))[index])
+        return None if path is None else read_mask(path)
+
+
+class Sources(TypedDict, total=False):
+    """Where a set's material is. Each is the command's flag of that name."""
+
+    annotations: FilePath
+    images: FilePath
+    meshes: FilePath
+    backgrounds: FilePath
+    download: bool
+
+
+class Planning(Sources, total=False):
+    """The sources, and changes to the recipe."""
+
+    selection: FilePath
+    seed: int
+    categories: Sequence[str] | Literal["all"]
+    per_category: int | Literal["all"]
+    licenses: Sequence[str]
+    views: int
+
+
+def recipe(name: str) -> str:
+    """The TOML of a built-in recipe, to edit."""
+    return _native.builtin_recipe(name)
+
+
+def demo(out: FilePath) -> Imageset:
+    """Makes a small imageset from built-in photographs."""
+    _native.demo(out)
+    return Imageset(out)
+
+
+def generate(
+    recipe: FilePath,
+    out: FilePath,
+    *,
+    conditions: Sequence[str] = (),
+    operators: Mapping[str, Function] | None = None,
+    progress: Progress | None = None,
+    **planning: Unpack[Planning],
+) -> Imageset:
+    """Makes an imageset, or finishes an interrupted one, with the same bytes as `stimforge generate`.
+
+    Args:
+        recipe: "contexts", "styles" or a TOML file.
+        out: The set's folder.
+        conditions: Makes only these.
+        operators: Functions that the recipe's steps may name; see `Chain`.
+        progress: Called with the stimuli done and their total.
+        planning: annotations, images, meshes, backgrounds, download, selection, seed, categories, per_category,
+            licenses and views, as the command's flags.
+    """
+    names = [conditions] if isinstance(conditions, str) else conditions
+    _native.generate(os.fspath(recipe), out, names, as_operators(operators), progress, **_plan_options(planning))
+    return Imageset(out)
+
+
+def select(
+    recipe: FilePath,
+    out: FilePath,
+    *,
+    operators: Mapping[str, Function] | None = None,
+    progress: Progress | None = None,
+    **planning: Unpack[Planning],
+) -> Table:
+    """Chooses the sources, writes their contact sheet and returns their table. The arguments are `generate`'s."""
+    _native.select(os.fspath(recipe), out, as_operators(operators), progress, **_plan_options(planning))
+    return read_table(Path(out, "selection.csv"))
+
+
+def verify(
+    imageset: FilePath,
+    *,
+    operators: Mapping[str, Function] | None = None,
+    progress: Progress | None = None,
+    **sources: Unpack[Sources],
+) -> None:
+    """Raises `Error` unless the files match the manifest. Given the sources, it also rebuilds them and compares."""
+    options = _with_every_name(sources, Sources) | {"selection": None}
+    _native.verify(_native.Imageset(imageset), bool(sources), as_operators(operators), progress, **options)
+
+
+def _with_every_name(given: Mapping[str, object], kind: type) -> dict[str, object]:
+    names = kind.__annotations__
+    for name in given.keys() - names:
+        raise TypeError(f"unknown argument {name!r}; the sources and settings are {', '.join(names)}")
+    return {name: given.get(name) for name in names}
+
+
+def _plan_options(planning: Planning) -> dict[str, object]:
+    options = _with_every_name(planning, Planning)
+    if isinstance(options["categories"], str) and options["categories"] == "all":
+        options["categories"] = []
+    options["all_per_category"] = options["per_category"] == "all"
+    if options["all_per_category"]:
+        options["per_category"] = None
+    return options

@@ -1,0 +1,52 @@
+"""Tables as dicts of columns, which `pandas.DataFrame` takes as they are."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from . import _native
+from ._native import Error
+from ._types import Array, FilePath
+
+Table: TypeAlias = dict[str, Array]
+
+# These and the ids stay text even where they look like numbers: "007" is not 7.
+_NAMES = {"category", "condition", "distractor", "flags", "observer", "sha256", "style", "system", "target", "choice"}
+_NAMES |= {"filename", "mask", "license", "source_url", "donor_license", "donor_url"}
+
+
+class Columns(Protocol):
+    """A dict of columns, or a DataFrame."""
+
+    def items(self) -> Iterable[tuple[Any, Any]]: ...
+
+
+def read_table(path: FilePath) -> Table:
+    """A CSV file. A column of numbers is int64, or float64 with NaN for empty cells. Any other holds str."""
+    return {name: _column(name, cells) for name, cells in _native.read_columns(path).items()}
+
+
+def _column(name: str, cells: list[str]) -> Array:
+    if name not in _NAMES and not name.endswith("_id"):
+        for kind in (np.int64, np.float64):
+            try:
+                return np.array([cell or "nan" for cell in cells], dtype=kind)
+            except (ValueError, OverflowError):
+                continue
+    return np.array(cells, dtype=object)
+
+
+def _text(cell: object) -> str:
+    # The second is pandas.NA.
+    return "" if cell is None or str(cell) == "<NA>" else str(cell)
+
+
+def write_table(path: Path, table: Columns) -> Path:
+    columns = {str(name): [_text(cell) for cell in cells] for name, cells in table.items()}
+    lengths = {name: len(cells) for name, cells in columns.items()}
+    if len(set(lengths.values())) > 1:
+        raise Error(f"{path.stem}: the columns differ in length: {lengths}")
+    path.write_text("".join(map(_native.csv_line, [list(columns), *zip(*columns.values(), strict=True)])), "utf-8")
+    return path

@@ -1,0 +1,19 @@
+# stimforge::stimforge is every layer in one shared library, so that a project which uses it needs the development
+# files of only those libraries that its headers name.
+include(GNUInstallDirs)
+
+add_library(stimforge_library SHARED)
+add_library(stimforge::stimforge ALIAS stimforge_library)
+set_target_properties(stimforge_library PROPERTIES
+  OUTPUT_NAME stimforge EXPORT_NAME stimforge LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(stimforge_library PUBLIC OpenCV::core OpenCV::imgproc fmt::fmt Eigen3::Eigen)
+target_compile_definitions(stimforge_library PUBLIC ${fmt_definitions})
+target_compile_features(stimforge_library PUBLIC cxx_std_20)
+
+get_property(modules GLOBAL PROPERTY STIMFORGE_MODULES)
+foreach(module IN LISTS modules)
+  target_sources(stimforge_library PRIVATE $<TARGET_OBJECTS:stimforge_${module}>)
+  target_link_libraries(stimforge_library PRIVATE stimforge_${module})
+  target_include_directories(stimforge_library INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/${module}>")
+endforeach()

@@ -1,0 +1,50 @@
+# Builds and tests stimforge without root. docs/embedding.md has the commands.
+name: stimforge
+channels:
+  - conda-forge
+dependencies:
+  # Tools
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - git
+  - ninja
+  - pkg-config
+  # Libraries. zlib and expat complete the pkg-config files of others.
+  - assimp
+  - cli11
+  - cminpack
+  - eigen =3.4
+  - embree =3
+  - expat
+  - fmt
+  - hdf5
+  - isa-l
+  - lcms2
+  - libboost-devel
+  - libcurl
+  - libexif
+  - libjpeg-turbo
+  - liblapacke
+  - libmatio
+  - libopencv =4.*=headless*
+  - libpng
+  - libzip
+  - nlohmann_json
+  - openblas
+  - openssl
+  - simdjson
+  - tbb-devel
+  - tomlplusplus
+  - zlib
+  # Python
+  - python >=3.11
+  - nanobind
+  - numpy
+  - pip
+  - scikit-build-core
+  # Tests
+  - doctest
+  - fftw
+  - pandas
+  - pytest

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(my_lab LANGUAGES CXX)
+
+set(STIMFORGE_GIT_URL "" CACHE STRING "Build stimforge from this repository, instead of finding it installed")
+set(STIMFORGE_GIT_TAG main CACHE STRING "The commit, tag or branch to build")
+if(STIMFORGE_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(stimforge GIT_REPOSITORY "${STIMFORGE_GIT_URL}" GIT_TAG "${STIMFORGE_GIT_TAG}")
+  FetchContent_MakeAvailable(stimforge)
+else()
+  find_package(stimforge 0.1 REQUIRED)
+endif()
+
+add_executable(my_lab my_lab.cpp)
+target_link_libraries(my_lab PRIVATE stimforge::stimforge)

@@ -1,0 +1,17 @@
+if(STIMFORGE_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    string(REPLACE "test_" "python: " name ${name})
+    add_test(NAME "${name}" COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider "${file}")
+    set_tests_properties("${name}" PROPERTIES TIMEOUT 300
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;STIMFORGE_PROGRAM=$<TARGET_FILE:stimforge>")
+  endforeach()
+  # The C++ example is built here too, so that it is linted and cannot go stale.
+  add_executable(my_lab "${PROJECT_SOURCE_DIR}/examples/cpp/my_lab.cpp")
+  target_link_libraries(my_lab PRIVATE stimforge::stimforge)
+  stimforge_compile_options(my_lab)
+  set_target_properties(my_lab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  set_property(TEST "python: examples" APPEND PROPERTY ENVIRONMENT "STIMFORGE_CPP_EXAMPLE=$<TARGET_FILE:my_lab>")
+endif()

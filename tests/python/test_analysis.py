@@ -1,0 +1,146 @@
+import json
+import os
+import signal
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+import stimforge as sf
+from numpy.testing import assert_allclose, assert_array_equal
+
+STUDY = """
+stimuli = {{ set = "{}", pixels = false, features = false }}
+models = [{{ name = "pixels", file = "pixels.npy" }}]
+decoder = {{ enabled = false }}
+transfer = {{ train = "full", splits = 20, sweep = [] }}
+"""
+
+
+@pytest.fixture(scope="module")
+def pixels(stimuli):
+    return np.stack([stimuli.image(row)[::4, ::4].ravel() for row in range(len(stimuli))]).astype(np.float32)
+
+
+def test_features_are_a_table(stimuli, program, tmp_path):
+    program("features", stimuli.folder, "--out", tmp_path / "features.csv")
+    ours = pd.DataFrame(sf.features(stimuli)).drop(columns="source_id")
+    pd.testing.assert_frame_equal(ours, pd.read_csv(tmp_path / "features.csv")[ours.columns], check_dtype=False)
+
+
+def test_decode_gives_the_commands_numbers(pixels, stimuli, program, tmp_path):
+    np.save(tmp_path / "pixels.npy", pixels)
+    flags = ["--folds=3", "--repetitions=2", "--components=50", "--seed=4", "--out", tmp_path / "theirs"]
+    program("decode", tmp_path / "pixels.npy", "--labels", stimuli.folder, *flags)
+    expected = pd.read_csv(tmp_path / "theirs/images.csv").accuracy
+    routes = [
+        (pixels, stimuli),
+        (np.asfortranarray(pixels, np.int16), pd.DataFrame(stimuli.manifest)),
+        (tmp_path / "pixels.npy", stimuli.manifest),
+    ]
+    for features, labels in routes:
+        results = sf.decode(features, labels, folds=3, repetitions=2, components=50, seed=4)
+        assert_allclose(results.images["accuracy"], expected, atol=1e-9)
+    assert results.summary == json.loads((tmp_path / "theirs/summary.json").read_text())
+
+
+def test_decode_takes_bare_categories_and_tables():
+    categories = pd.Series(np.repeat([1, 2, 3], 10))
+    features = np.eye(3)[categories - 1] + np.random.default_rng(0).normal(0, 0.05, (30, 3))
+    assert sf.decode(features, categories, decoder="ridge").accuracy == 1
+    table = pd.DataFrame(features, columns=["a", "b", "c"]).assign(kind=categories)
+    assert sf.decode(table, columns={"category": "kind"}, decoder="ridge").accuracy == 1
+
+
+def test_ctrl_c_stops_decoding(pixels, stimuli):
+    reports = []
+
+    def interrupt(done, total):
+        reports.append(done / total)
+        if done == 1:
+            os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(0.1)
+
+    with pytest.raises(KeyboardInterrupt):
+        sf.decode(pixels, stimuli, progress=interrupt)
+    assert max(reports) < 1
+
+
+def test_transfer_and_analyze_agree(pixels, stimuli, tmp_path):
+    ours = pd.DataFrame(sf.transfer(pixels, stimuli, train="full", splits=20)).set_index("condition").accuracy
+    assert ours["full"] == ours["blurred"] == 1
+    assert ours["shuffled"] < 0.9
+    np.save(tmp_path / "pixels.npy", pixels)
+    (tmp_path / "study.toml").write_text(STUDY.format(stimuli.folder))
+    theirs = sf.analyze(tmp_path / "study.toml", tmp_path / "out")["transfer_by_style"]
+    assert_allclose(theirs["accuracy"], ours[theirs["style"]], atol=1e-9)
+
+
+def test_behavior_takes_a_data_frame(tmp_path):
+    rows = [
+        {"who": who, "stimulus_id": stimulus, "target": target, "distractor": other, "choice": choice}
+        for who in ("p1", "p2")
+        for stimulus, target, other, right in [
+            ("01", "cat", "dog", 4),
+            ("02", "dog", "cat", 3),
+            ("03", "dog", "cat", 1),
+        ]
+        for choice in [target] * right + [other] * (4 - right)
+    ]
+    results = sf.behavior(pd.DataFrame(rows), columns={"observer": "who"}, out=tmp_path)
+    assert_array_equal(results.images["stimulus_id"], ["01", "02", "03"])
+    assert_allclose(results.images["accuracy"], [1, 0.75, 0.25])
+    assert results.summary["observers"] == 2
+    assert (tmp_path / "images.csv").exists()
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+def test_a_missing_choice_is_a_missed_trial(missing):
+    choices = pd.Series(["cat", missing, "dog", "dog"], dtype=object)
+    trials = {"stimulus_id": list("aabb"), "target": ["cat", "cat", "dog", "dog"], "choice": choices}
+    assert sf.behavior(trials, missed="skip").accuracy == 1
+
+
+def test_metrics_match_their_formulas():
+    random = np.random.default_rng(2)
+    control = random.normal(size=50)
+    a, b = control + random.normal(size=(2, 50))
+    assert sf.correlate(a, b) == pytest.approx(np.corrcoef(a, b)[0, 1])
+    assert sf.correlate(a, np.exp(a), "spearman") == pytest.approx(1)
+    residuals = [v - np.polyval(np.polyfit(control, v, 1), control) for v in (a, b)]
+    assert sf.partial_correlation(a, b, control) == pytest.approx(np.corrcoef(*residuals)[0, 1])
+
+    x, y = random.normal(size=(20, 90)), random.normal(size=(20, 5))
+    k, m = ((v - v.mean(0)) @ (v - v.mean(0)).T for v in (x, y))
+    assert sf.cka(x, y) == pytest.approx((k * m).sum() / np.linalg.norm(k) / np.linalg.norm(m))
+
+
+def test_predictivity_tells_signal_from_noise():
+    random = np.random.default_rng(3)
+    features, labels = random.normal(size=(200, 8)), ["a", "b"] * 100
+    assert sf.predictivity(features, features @ random.normal(size=(8, 9)), labels).min() > 0.999
+    assert abs(sf.predictivity(features, random.normal(size=(200, 9)), labels).mean()) < 0.15
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda x, s: sf.decode(x), sf.UsageError, "needs labels"),
+        (lambda x, s: sf.decode(x[1:], s), sf.Error, "53 rows"),
+        (lambda x, s: sf.decode(x * np.nan, s), sf.Error, "(?i)nan"),
+        (lambda x, s: sf.decode(x, s, decoder="rigde"), sf.UsageError, "ridge"),
+        (lambda x, s: sf.decode(x, s, folds=1), sf.UsageError, "folds is 1"),
+        (lambda x, s: sf.decode(x.astype(str), s), TypeError, "numbers"),
+        (lambda x, s: sf.decode(x, {"category": [1], "fold": []}), sf.Error, "differ in length"),
+        (lambda x, s: sf.transfer(x, s), sf.Error, "hvm"),
+        (lambda x, s: sf.transfer(x, s, train="full", held_out=0), sf.Error, "hold out 0"),
+        (lambda x, s: sf.transfer(x, s, train="full", penalties=[]), sf.Error, "penalt"),
+        (lambda x, s: sf.cka(x, x[1:]), sf.Error, "53"),
+        (lambda x, s: sf.cka(x[:0], x[:0]), sf.Error, "^[ab]"),
+        (lambda x, s: sf.correlate(x[0], x[0, 1:]), sf.Error, "paired"),
+        (lambda x, s: sf.behavior(), sf.Error, "no trial"),
+    ],
+)
+def test_bad_input_is_named(pixels, stimuli, call, kind, message):
+    with pytest.raises(kind, match=message):
+        call(pixels, stimuli)

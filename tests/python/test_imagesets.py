@@ -1,0 +1,101 @@
+import os
+import pickle
+import signal
+import time
+import tomllib
+
+import numpy as np
+import pandas as pd
+import pytest
+import stimforge as sf
+from numpy.testing import assert_array_equal
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_generate_gives_the_commands_bytes(program, recipe, photos, tmp_path):
+    flags = ["--seed=7", "--categories=down,across", "--per-category=2", "--views=2", "--conditions=shuffled"]
+    program("generate", recipe, "--images", photos, "--out", tmp_path / "theirs", *flags)
+    settings = {"seed": 7, "categories": ["down", "across"], "per_category": 2, "views": 2, "conditions": ["shuffled"]}
+    assert len(sf.generate(recipe, tmp_path / "ours", images=photos, **settings)) == 8
+    assert contents(tmp_path / "ours") == contents(tmp_path / "theirs")
+
+
+def test_a_set_is_a_table_and_images(stimuli):
+    manifest = pd.DataFrame(stimuli.manifest)
+    assert manifest.groupby("condition").size().to_dict() == {"blurred": 18, "full": 18, "shuffled": 18}
+    assert_array_equal(stimuli.image(-1), sf.read_image(stimuli.folder / manifest.filename.iloc[-1]))
+    assert stimuli.mask(0) is None
+    assert len(pickle.loads(pickle.dumps(stimuli))) == 54
+    with pytest.raises(IndexError):
+        stimuli.image(54)
+
+
+def test_tables_keep_ids_as_text(tmp_path):
+    (tmp_path / "table.csv").write_text("stimulus_id,count,share,note\n007,1,,a\n008,2,0.5,3\n")
+    table = sf.read_table(tmp_path / "table.csv")
+    assert [table[name].tolist() for name in ("stimulus_id", "count", "note")] == [["007", "008"], [1, 2], ["a", "3"]]
+    assert_array_equal(table["share"], [np.nan, 0.5])
+
+
+def test_a_recipe_names_a_python_function(recipe, photos, tmp_path):
+    own = tmp_path / "own.toml"
+    own.write_text(recipe.read_text() + 'negative = ["invert"]\n')
+    operators = {"invert": lambda image: 255 - image}
+    made = sf.generate(own, tmp_path / "set", images=photos, operators=operators, conditions=["full", "negative"])
+    assert_array_equal(made.image(1), 255 - made.image(0))
+    sf.verify(made, images=photos, operators=operators)
+    with pytest.raises(sf.Error):
+        sf.verify(made, images=photos, operators={"invert": lambda image: image})
+    with pytest.raises(ZeroDivisionError):
+        sf.generate(own, tmp_path / "other", images=photos, operators={"invert": lambda image: 1 / 0})
+
+
+def test_ctrl_c_stops_generation_and_a_rerun_finishes_it(recipe, photos, stimuli, tmp_path):
+    reports = []
+
+    def interrupt(done, total):
+        reports.append(done)
+        if total == 54 and done == 3:
+            os.kill(os.getpid(), signal.SIGINT)
+        # Unless it is stopped, the work is still going when the signal is looked for.
+        time.sleep(0.2 * (total == 54))
+
+    with pytest.raises(KeyboardInterrupt):
+        sf.generate(recipe, tmp_path, images=photos, progress=interrupt)
+    assert max(reports) < 54
+    with pytest.raises(sf.Error, match="unfinished"):
+        sf.Imageset(tmp_path)
+    sf.generate(recipe, tmp_path, images=photos)
+    assert contents(tmp_path) == contents(stimuli.folder)
+
+
+def test_select_and_recipe(recipe, photos, tmp_path):
+    chosen = sf.select(recipe, tmp_path, images=photos, categories="all", per_category="all")
+    assert pd.DataFrame(chosen).groupby("category").size().tolist() == [6, 6, 6]
+    assert len(tomllib.loads(sf.recipe("contexts"))["conditions"]) == 10
+
+
+def test_faults_are_logged_and_raised(recipe, photos, tmp_path, caplog):
+    made = sf.generate(recipe, tmp_path, images=photos, per_category=1)
+    (tmp_path / made.manifest["filename"][0]).unlink()
+    with pytest.raises(sf.Error):
+        sf.verify(made)
+    assert made.manifest["filename"][0] in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("settings", "kind", "message"),
+    [
+        ({"sede": 1}, TypeError, "sede"),
+        ({"seed": "one"}, TypeError, "seed cannot be 'one'"),
+        ({"categories": "down"}, TypeError, "categories"),
+        ({"views": 0}, sf.UsageError, "views is 0"),
+        ({"conditions": ["ful"]}, sf.Error, "full"),
+    ],
+)
+def test_bad_settings_are_named(recipe, photos, tmp_path, settings, kind, message):
+    with pytest.raises(kind, match=message):
+        sf.generate(recipe, tmp_path, images=photos, **settings)
