@@ -81,6 +81,11 @@ class TrialReader {
     if (table.rows() == 0) fail("{}: the table has no trials", table.name());
     const std::string everyone(only_condition);
     for (std::size_t row = 0; row < table.rows(); ++row) {
+      const std::string target = columns.target.text(row);
+      if (is_missing(target) && !target.empty() && !is_missing(columns.id.text(row)))
+        real_words_.insert(target);
+    }
+    for (std::size_t row = 0; row < table.rows(); ++row) {
       // Experiment programs also write rows for instructions and breaks.
       if (is_missing(columns.id.text(row)) && is_missing(columns.target.text(row))) {
         ++other_rows_;
@@ -95,6 +100,23 @@ class TrialReader {
       } catch (const Error& error) {
         fail("{}: {}", table.where(row), error.what());
       }
+      if (first_reuse_.empty() && targets_.size() > ids_.names().size()) {
+        const auto earlier = std::ranges::find(id_codes_, id_codes_.back()) - id_codes_.begin();
+        first_reuse_ = fmt::format("{}: stimulus '{}' has the condition '{}' here, but '{}' earlier",
+                                   table.where(row), ids_.names()[id_codes_.back()], cells.condition,
+                                   conditions_.names()[condition_codes_[earlier]]);
+      }
+    }
+  }
+
+  /// Most ids in several conditions is a design, and a few is a slip.
+  void check_reused_ids() const {
+    const std::vector<Indices> versions = Factor{ids_.names(), id_codes_}.members();
+    const std::size_t reused =
+        std::ranges::count_if(versions, [](const Indices& own) { return own.size() > 1; });
+    if (reused > 0 && 2 * reused <= versions.size()) {
+      fail("{}. If they are different stimuli, join both columns, as in stimulus_id=condition+stimulus_id",
+           first_reuse_);
     }
   }
 
@@ -124,12 +146,16 @@ class TrialReader {
     std::string choice;
   };
 
+  [[nodiscard]] bool is_blank(const std::string& cell) const {
+    return is_missing(cell) && !real_words_.contains(cell);
+  }
+
   void add(const Cells& cells) {
     if (std::ranges::count(options_.excluded_conditions, cells.condition) > 0) {
       excluded_.insert(cells.condition);
       return;
     }
-    const bool two_choice = !is_missing(cells.distractor) || categories_.find(cells.distractor);
+    const bool two_choice = !is_blank(cells.distractor);
     if (targets_.empty()) trials_.two_choice = two_choice;
     if (two_choice != trials_.two_choice) {
       fail("this trial has {} distractor, unlike those before it", two_choice ? "a" : "no");
@@ -138,8 +164,7 @@ class TrialReader {
 
     const Trial trial{stimulus_of(cells), two_choice ? categories_.add(cells.distractor) : 0,
                       cells.choice == cells.target, observers_.add(cells.observer)};
-    if (!trial.correct && is_missing(cells.choice) &&
-        (cells.choice.empty() || cells.choice != cells.distractor)) {
+    if (is_blank(cells.choice)) {
       ++trials_.missed;
       if (options_.missed == Missed::skip) return;
     } else if (!two_choice) {
@@ -229,6 +254,9 @@ class TrialReader {
   Indices condition_codes_;
   Indices targets_;
   std::set<std::string> excluded_;
+  /// Targets such as "none", which elsewhere would mean a missing value.
+  std::set<std::string> real_words_;
+  std::string first_reuse_;
   int other_rows_ = 0;
   Trials trials_;
 };
@@ -255,6 +283,7 @@ Trials read_trials(const std::vector<Path>& files, const TrialOptions& options, 
       fail("{}: it is given twice, which would count its trials twice", file.string());
     }
   }
+  reader.check_reused_ids();
   const std::string origin = files.front().string() + (files.size() > 1 ? " and the other tables" : "");
   return with_context(origin, [&] { return reader.finish(); });
 }

@@ -1,7 +1,6 @@
 #include "stimforge/features/pixel_sums.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -53,18 +52,24 @@ STIMFORGE_VECTORISED void add_row(const float* row, const std::uint8_t* weights,
 
 /// The object's mean in a window, less the context's.
 double step_within(const cv::Mat& gray, const cv::Mat& mask, const cv::Rect& window) {
-  std::array<double, 3> sums{};
-  std::array<int, 3> counts{};
+  double object = 0;
+  double context = 0;
+  int in_object = 0;
+  int in_context = 0;
   for (int y = window.y; y < window.br().y; ++y) {
     const auto* row = gray.ptr<float>(y);
     const std::uint8_t* weights = mask.ptr(y);
     for (int x = window.x; x < window.br().x; ++x) {
-      const int side = (weights[x] == object_level ? 1 : 0) + (weights[x] == context_level ? 2 : 0);
-      sums[side] += row[x];
-      ++counts[side];
+      if (weights[x] == object_level) {
+        object += row[x];
+        ++in_object;
+      } else if (weights[x] == context_level) {
+        context += row[x];
+        ++in_context;
+      }
     }
   }
-  return sums[1] / counts[1] - sums[2] / counts[2];
+  return object / in_object - context / in_context;
 }
 
 /// Marks the object's pixels in a row that have a neighbour outside it, and returns whether there are any.

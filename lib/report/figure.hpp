@@ -59,6 +59,7 @@ enum class Style {
   level,
   dashed_level,
   cells,
+  /// A mark's errors outline a part of its picture, as shares of the width and height.
   pictures,
 };
 

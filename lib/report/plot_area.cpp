@@ -23,6 +23,22 @@ Values extents(const Panel& panel, bool of_x, bool of_y) {
   return values;
 }
 
+/// In a square cell, with its note below.
+void draw_picture(Canvas& canvas, const Mark& mark, Spot cell, double cell_side, const std::string& address) {
+  constexpr double inset = 1.25;
+  const double side = cell_side - 2 * inset;
+  const auto at = [&](double x, double y) {
+    return Spot{cell.x + inset + x * side, cell.y + inset + y * side};
+  };
+  canvas.picture(at(0, 0), at(1, 1), address);
+  if (!mark.color.empty()) canvas.box(at(0, 0), at(1, 1), fill("none") + stroke(mark.color, 1.2));
+  if (defined(mark.x_error.low)) {
+    canvas.box(at(mark.x_error.low, mark.y_error.low), at(mark.x_error.high, mark.y_error.high),
+               fill("none") + stroke("#ff3b30", 0.6));
+  }
+  canvas.text({at(0.5, 1).x, at(0.5, 1).y + 4.5}, mark.note, {.anchor = Anchor::middle, .size = 6});
+}
+
 }  // namespace
 
 std::string paint_of(Style style, const std::string& color) {
@@ -148,17 +164,8 @@ void PlotArea::draw_mark(Canvas& canvas, const Series& series, const Mark& mark,
     case Style::cells:
       // The thin edge in its own colour hides the seams that viewers draw between neighbours.
       return canvas.box(corner, opposite, fill(tint) + stroke(tint, 0.15));
-    case Style::pictures: {
-      const double side = opposite.x - corner.x - 2.5;
-      canvas.picture({corner.x + 1.25, corner.y + 1.25}, {corner.x + 1.25 + side, corner.y + 1.25 + side},
-                     pictures.at(mark.stimulus));
-      if (!mark.color.empty()) {
-        canvas.box({corner.x + 1.25, corner.y + 1.25}, {corner.x + 1.25 + side, corner.y + 1.25 + side},
-                   fill("none") + stroke(mark.color, 1.2));
-      }
-      return canvas.text({spot(mark.x, mark.y).x, corner.y + side + 6}, mark.note,
-                         {.anchor = Anchor::middle, .size = 6});
-    }
+    case Style::pictures:
+      return draw_picture(canvas, mark, corner, opposite.x - corner.x, pictures.at(mark.stimulus));
     default:
       if (!shows(mark.x, mark.y)) return;
       const Spot centre = spot(mark.x, mark.y);

@@ -35,7 +35,7 @@ class PanelFrame {
     x_title_ = wrap_text(panel.x.title, panel.width + 16);
     y_title_ = wrap_text(panel.y.title, panel.height + 16);
     const double x_labels = widest_label(area_.x);
-    slanted_ = !panel.x.categories.empty() && x_labels + 2 > panel.width / area_.x.ticks().size();
+    slanted_ = !panel.x.categories.empty() && x_labels + 0.5 > panel.width / area_.x.ticks().size();
     x_label_depth_ = slanted_ ? x_labels / std::numbers::sqrt2 + 9 : 13;
     left = widest_label(area_.y) + 6 + y_title_.size() * line_height + (y_title_.empty() ? 0 : 2);
     if (slanted_) {

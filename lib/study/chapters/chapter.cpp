@@ -78,6 +78,10 @@ std::string Chapter::describe_stimulus(int stimulus) const {
                      labels.condition.name_of(stimulus));
 }
 
+int Chapter::baseline() const {
+  return labels.condition.find(study.stimuli.baseline.empty() ? "full" : study.stimuli.baseline).value_or(0);
+}
+
 Indices Chapter::tested_styles() const {
   const TransferStudy& options = study.transfer;
   return indices_where(labels.condition.levels(), [&](int style) {

@@ -32,6 +32,8 @@ struct Chapter {
   [[nodiscard]] double chance_of(const System& system) const;
   /// Its id, category and condition.
   [[nodiscard]] std::string describe_stimulus(int stimulus) const;
+  /// The condition that others are held against.
+  [[nodiscard]] int baseline() const;
   /// The styles that count as out of domain.
   [[nodiscard]] Indices tested_styles() const;
 

@@ -27,9 +27,10 @@ Panel agreement_panel(const Chapter& chapter, const NamedLevel& level) {
   const SharedVariance shared = shared_variance(a.signature, b.signature, level.level);
   const GatedTest difference = test_difference(chapter, a, b, level.level);
   Panel panel{.title = level.title(),
-              .note = fmt::format("r = {} ({}); noise-corrected {}\nMean difference {} ({})",
-                                  readable(shared.r), readable_p(shared.p), readable(shared.r_corrected),
-                                  readable(difference.mean_difference), describe_test(difference.test)),
+              .note = fmt::format(
+                  "r = {} ({}){}\nMean of x − y: {} ({})", readable(shared.r), readable_p(shared.p),
+                  a.is_model() && b.is_model() ? "" : "; noise-corrected " + readable(shared.r_corrected),
+                  readable(difference.mean_difference), describe_test(difference.test)),
               .x = {.title = "Accuracy, " + a.name, .allowed = {0, 1}},
               .y = {.title = "Accuracy, " + b.name, .allowed = {0, 1}},
               .width = 185,

@@ -9,12 +9,6 @@ namespace {
 
 constexpr std::size_t default_contrasts = 2;
 
-int baseline_of(const Chapter& chapter) {
-  const Factor& condition = chapter.labels.condition;
-  const std::string& named = chapter.study.stimuli.baseline;
-  return condition.find(named.empty() ? "full" : named).value_or(0);
-}
-
 Indices contrasts_of(const Chapter& chapter, int baseline) {
   const Factor& condition = chapter.labels.condition;
   Indices contrasts;
@@ -126,7 +120,7 @@ Section condition_section(const Chapter& chapter) {
   Section section{"Conditions"};
   const Factor& condition = chapter.labels.condition;
   if (condition.levels() < 2) return section;
-  const int baseline = baseline_of(chapter);
+  const int baseline = chapter.baseline();
   const ComparisonOptions& options = chapter.study.comparison;
   ResultTable tests{"condition_tests", "Each condition against " + condition.names[baseline]};
   for (const System* system : chapter.scored) {

@@ -76,6 +76,17 @@ Outcome explain_one(const Chapter& chapter, const System& explained, const Candi
               chapter.estimate_fields("corrected", result.corrected)};
 }
 
+/// The picture is centred in a square.
+void outline_object(const Imageset& set, Mark& mark) {
+  const Scene scene = set.load(mark.stimulus);
+  const double side = std::max(scene.image.cols, scene.image.rows);
+  const auto span = [&](int start, int length, int whole) {
+    return around(0.5 + (start + (length - whole) / 2.0) / side, length / side / 2);
+  };
+  mark.x_error = span(scene.box.x, scene.box.width, scene.image.cols);
+  mark.y_error = span(scene.box.y, scene.box.height, scene.image.rows);
+}
+
 Figure example_figure(const Chapter& chapter) {
   Panel panel{.x = {.title = "Percentile", .categories = {}},
               .series = {{.name = "stimulus", .style = Style::pictures, .in_legend = false}}};
@@ -84,8 +95,11 @@ Figure example_figure(const Chapter& chapter) {
   const Texts shown = {"object_size_deg", "object_x", "object_y", "contrast_sd", "spectral_slope"};
   for (const Candidate& feature : low_level_candidates(chapter.measured)) {
     const Values& values = feature.columns.front();
-    if (std::ranges::count(shown, feature.name) == 0 || !(standard_deviation(values) > 0)) continue;
-    Indices order = defined_in_both(values, values);
+    if (std::ranges::count(shown, feature.name) == 0) continue;
+    Indices order = indices_where(values.size(), [&](int i) {
+      return defined(values[i]) && chapter.labels.condition.codes[i] == chapter.baseline();
+    });
+    if (!(standard_deviation(pick(values, order)) > 0)) continue;
     std::ranges::stable_sort(order, {}, [&](int stimulus) { return values[stimulus]; });
     for (int column = 0; column < examples_per_feature; ++column) {
       const int stimulus = order[(order.size() - 1) * column / (examples_per_feature - 1)];
@@ -95,6 +109,8 @@ Figure example_figure(const Chapter& chapter) {
                                        .value = values[stimulus],
                                        .note = readable(values[stimulus]),
                                        .stimulus = stimulus});
+      if (feature.name.starts_with("object_"))
+        outline_object(*chapter.measured.set, panel.series[0].marks.back());
     }
     panel.y.categories.push_back(feature.name);
   }
@@ -102,7 +118,8 @@ Figure example_figure(const Chapter& chapter) {
   panel.width = side * examples_per_feature;
   panel.height = (side + 9) * panel.y.categories.size();
   Figure figure{"feature_examples", "Low-level features",
-                "Stimuli from the lowest to the highest value of some features. After Figure 7A of "
+                "Stimuli of the baseline condition, from the lowest to the highest value of some features. "
+                "After Figure 7A of "
                 "Djambazovska et al."};
   if (!panel.y.categories.empty()) figure.panels = {panel};
   return figure;
@@ -174,7 +191,9 @@ Section explained_section(const Chapter& chapter, const std::vector<NeuralExtrap
                   ? fmt::format("Shared variance {}; noise-corrected {}", readable(shared.raw.value),
                                 readable(shared.corrected.value))
                   : "",
-              chapter.explains_pair ? "Fraction of shared variance" : "Fraction of variance");
+              chapter.explains_pair ? "Fraction of shared variance explained"
+                                    : "Variance shared with " + reference.name);
+    if (!chapter.explains_pair) bars.panel.x.allowed.low = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       const Candidate& candidate = candidates[i];
       table.sheet.add(

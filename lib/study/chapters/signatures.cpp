@@ -40,7 +40,7 @@ Figure signature_figure(const Chapter& chapter, const Grid& grid, const System& 
                .x = {.categories = grid.categories},
                .y = {.categories = condition.names},
                .series = {cells("I1")},
-               .width = 275,
+               .width = 285,
                .height = height,
                .color_scale = {"Accuracy"}};
   for (const int i : defined_in_both(accuracy, accuracy)) {
