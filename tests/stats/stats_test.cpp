@@ -1,0 +1,192 @@
+#include <algorithm>
+
+#include "stimforge/stats/curves.hpp"
+#include "stimforge/stats/hypothesis.hpp"
+#include "stimforge/stats/resampling.hpp"
+#include "stimforge/stats/signature.hpp"
+#include "support/checks.hpp"
+
+namespace stimforge::analysis {
+namespace {
+
+Values normals(int count, Random random) {
+  Values values(count);
+  for (double& value : values) value = random.normal();
+  return values;
+}
+
+Values mix(double a, const Values& x, double b, const Values& y) {
+  Values mixed(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i) mixed[i] = a * x[i] + b * y[i];
+  return mixed;
+}
+
+/// A signal of variance 1, measured in two halves whose mean has this reliability.
+Signature measured(const Values& signal, double reliability, const Random& random) {
+  const double noise = std::sqrt(2 * (1 / reliability - 1));
+  const Values first = mix(1, signal, noise, normals(signal.size(), random.stream(0)));
+  const Values second = mix(1, signal, noise, normals(signal.size(), random.stream(1)));
+  return {mix(0.5, first, 0.5, second), {{first, second}}};
+}
+
+Factor ten_conditions(int stimuli) {
+  std::vector<std::string> names(stimuli);
+  for (int i = 0; i < stimuli; ++i) names[i] = std::to_string(i % 10);
+  return make_factor(names);
+}
+
+}  // namespace
+
+TEST_CASE("a correlation without variance or pairs is undefined, never 0") {
+  CHECK(!defined(correlate(Values{0.1 + 0.2, 0.3, 0.3}, Values{1, 2, 4})));
+  CHECK(!defined(correlate(Values{1, 2, undefined}, Values{1, 2, 4})));
+  CHECK(correlate(Values{1, 2, 3, undefined}, Values{2, 4, 6, 0}) == doctest::Approx(1));
+  CHECK(!defined(correct_for_noise(0.5, 0, 0.8)));
+  CHECK(!defined(correct_for_noise(0.5, -0.2, -0.8)));
+  CHECK(correct_for_noise(0.9, 0.7, 0.7) > 1);
+  CHECK(correlation_p(1, 10) == 0);
+}
+
+TEST_CASE("noise inflates the paper's explained fraction, and the corrected variant undoes that") {
+  constexpr int count = 200'000;
+  const Random random(1);
+  // The two correlate by 0.63 with each other, and by 0.5 with the model.
+  const Values model = normals(count, random.stream("model"));
+  const Values common = mix(0.5, model, std::sqrt(0.63 - 0.25), normals(count, random.stream("common")));
+  const auto observer = [&](const char* name) {
+    return measured(mix(1, common, std::sqrt(1 - 0.63), normals(count, random.stream(name))), 0.75,
+                    random.stream(name).stream("noise"));
+  };
+  const Signature a = observer("a");
+  const Signature b = observer("b");
+  CHECK(std::abs(shared_variance(a, b).corrected.value - 0.63 * 0.63) < 0.01);
+  const ExplainedVariance explained = explained_variance(a, b, {{model}});
+  CHECK(std::abs(explained.fraction.value - 0.45) < 0.01);
+  CHECK(std::abs(explained.corrected_fraction.value - 0.35) < 0.01);
+}
+
+TEST_CASE("a categorical control removes each level's mean") {
+  const Factor kind = ten_conditions(200);
+  const Values effect = pick(normals(10, Random(1)), kind.codes);
+  const Values a = mix(1, effect, 1, normals(200, Random(2)));
+  const Values b = mix(1, effect, 1, normals(200, Random(3)));
+  const auto within = [&](const Values& values) {
+    return mix(1, values, -1, pick(kind.means(values), kind.codes));
+  };
+  CHECK(partial_correlation(a, b, kind.indicators()).partial() ==
+        doctest::Approx(correlate(within(a), within(b))));
+  CHECK(!defined(partial_correlation(a, b, {a}).partial()));
+}
+
+TEST_CASE("a control that is the same in every condition explains nothing there, in bootstraps too") {
+  const Factor condition = ten_conditions(600);
+  const Values effect = pick(normals(10, Random(1)), condition.codes);
+  Signature a = measured(effect, 0.5, Random(2));
+  a.accuracy[7] = undefined;
+  Values size(600);
+  for (int i = 0; i < 600; ++i) size[i] = std::sqrt(std::floor(i / 10.0));
+  const ExplainedVariance result =
+      explained_variance(a, measured(effect, 0.5, Random(3)), {{size}}, {&condition}, {20, 20});
+  CHECK(result.r > 0.9);
+  CHECK(!defined(result.fraction.value));
+  CHECK(!defined(result.fraction.spread.mean));
+  CHECK(!defined(result.null_p));
+}
+
+TEST_CASE("bootstrap intervals cover the true shared variance, and shuffled controls give a fair p") {
+  int covered = 0;
+  int significant = 0;
+  for (int study = 0; study < 100; ++study) {
+    const Random random(study);
+    const Values first = normals(200, random.stream(0));
+    const Signature a = measured(first, 0.8, random.stream(1));
+    const Signature b = measured(mix(0.6, first, 0.8, normals(200, random.stream(2))), 0.8, random.stream(3));
+    const Spread spread = shared_variance(a, b, {}, {.draws = 200}).corrected.spread;
+    covered += spread.low < 0.36 && 0.36 < spread.high ? 1 : 0;
+    significant +=
+        explained_variance(a, b, {{normals(200, random.stream(4))}}, {}, {.permutations = 99}).null_p <= 0.05
+            ? 1
+            : 0;
+  }
+  CHECK(covered >= 89);
+  CHECK(significant <= 11);
+}
+
+TEST_CASE("normal samples get a t test and others a rank test") {
+  const Values a = normals(60, Random(1));
+  const Values b = normals(60, Random(2));
+  Values skewed = b;
+  for (double& value : skewed) value = std::exp(2 * value);
+  const auto name = [&](const Values& other, TestOptions options) {
+    return normality_gated_test(a, other, options, Random(0)).test.name;
+  };
+  CHECK(name(b, {}) == "unpaired t");
+  CHECK(name(b, {.paired = true}) == "paired t");
+  CHECK(name(b, {.welch = true}) == "Welch t");
+  CHECK(name(skewed, {}) == "rank sum");
+  CHECK(name(skewed, {.paired = true}) == "signed rank");
+
+  const Values ceiling(20, 1.0);
+  CHECK(!defined(normality_gated_test(ceiling, ceiling, {}, Random(0)).test.p));
+  CHECK(!defined(normality_gated_test(ceiling, ceiling, {.paired = true}, Random(0)).test.p));
+}
+
+TEST_CASE("Lilliefors' p is uniform for normal samples") {
+  for (const int size : {10, 133, 1000}) {
+    Values p(1000);
+    for (std::size_t i = 0; i < p.size(); ++i)
+      p[i] = lilliefors(normals(size, Random(size).stream(i)), Random(0)).p;
+    for (const double share : {0.05, 0.18, 0.5})
+      CHECK(std::abs(quantile(p, share) - share) < 3.5 * std::sqrt(share * (1 - share) / p.size()));
+  }
+}
+
+TEST_CASE("equal fractions tie, and Holm's correction never falls") {
+  CHECK(mid_ranks(Values{0.1 + 0.2, 0.3, 0.1}).ranks == Values{2.5, 2.5, 1});
+  CHECK(signed_rank_test(Values{0.1 + 0.2, 1, 2, 3}, Values{0.3, 0, 0, 0}).p == doctest::Approx(2.0 / 8));
+  const Values corrected = holm(Values{0.04, 0.01, undefined, 0.03});
+  CHECK(corrected[1] == doctest::Approx(0.03));
+  CHECK(corrected[3] == doctest::Approx(0.06));
+  CHECK(corrected[0] == doctest::Approx(0.06));
+  CHECK(!defined(corrected[2]));
+}
+
+TEST_CASE("each form's parameters are recovered") {
+  for (const auto& [form, parameters] :
+       std::vector<std::pair<Form, Values>>{{Form::logarithm, {0.5, 0.04}},
+                                            {Form::hyperbola, {0.7, 12}},
+                                            {Form::logistic, {0.6, 0.15, 9}},
+                                            {Form::exponential, {0.51, 0.026}},
+                                            {Form::anchored, {0.02, 15, 4}},
+                                            {Form::product, {0.4, 0.03, 0.1}},
+                                            {Form::plain, {0.5, 0.013}}}) {
+    const Curve truth{form, parameters, {}};
+    std::vector<CurvePoint> points = {{5, undefined, 10}};
+    for (const double x : {1, 2, 4, 8, 16, 32, 64}) {
+      for (const double m : {10, 30, 90}) points.push_back({x, truth.at(x, m), m});
+    }
+    const Curve fitted = fit_curve(truth.form, points);
+    CHECK(fitted.converged);
+    for (std::size_t i = 0; i < truth.parameters.size(); ++i)
+      CHECK(fitted.parameters[i] == doctest::Approx(truth.parameters[i]));
+    CHECK(fitted.x_reaching(truth.at(20, 30), 30) == doctest::Approx(20));
+  }
+}
+
+TEST_CASE("an extrapolation says when it has nothing to stand on") {
+  CHECK(!defined(fit_curve(Form::logarithm, {{4, 0.6}, {4, 0.7}}).at(8)));
+  CHECK(!defined(fit_curve(Form::logarithm, {{2, 0.7}, {4, 0.6}}).x_reaching(0.9)));
+  CHECK(!defined(fit_curve(Form::hyperbola, {{1, 0.01}, {2, 0.02}, {4, 0.04}}).limit()));
+  const Prediction far = fit_curve(Form::logarithm, {{2, 0.6}, {4, 0.8}}).predict_share(400);
+  CHECK(far.capped);
+  CHECK(far.value == 1);
+  CHECK(far.times_x == 100);
+}
+
+TEST_CASE("subsets are listed in full when they are few") {
+  CHECK(subsets(5, 2, 10, Random(0)).size() == 10);
+  CHECK(subsets(5, 2, 10, Random(0)) == subsets(5, 2, 20, Random(1)));
+  CHECK(subsets(300, 150, 20, Random(0)).size() == 20);
+}
+
+}  // namespace stimforge::analysis
