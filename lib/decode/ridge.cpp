@@ -68,29 +68,13 @@ class RidgePath {
   Matrix overlaps_;
 };
 
-}  // namespace
-
-Matrix LinearModel::predict(const Matrix& features, const Indices& rows) const {
-  // A few rows at a time stay in the cache between being centred and multiplied.
-  constexpr int block_rows = 32;
-  Matrix predictions(rows.size(), weights.cols());
-  Matrix block(block_rows, features.cols());
-  for (int first = 0; first < predictions.rows(); first += block_rows) {
-    const int count = std::min<int>(block_rows, predictions.rows() - first);
-    for (int i = 0; i < count; ++i) block.row(i) = features.row(rows[first + i]) - centre;
-    predictions.middleRows(first, count) = times(block.topRows(count), weights);
-  }
-  predictions.rowwise() += intercept;
-  return predictions;
-}
-
-RidgeFit fit_ridge(Matrix features, Matrix targets, const Values& penalties) {
+/// `features` must be centred already.
+RidgeFit fit_centred(const Matrix& features, RowVector centre, Matrix targets, const Values& penalties) {
   if (penalties.empty() || !(std::ranges::min(penalties) > 0)) fail("ridge penalties must be above 0");
   if (features.rows() < 2) fail("ridge regression needs at least 2 training rows");
   RidgeFit fit;
-  fit.model.centre = column_means(features);
+  fit.model.centre = std::move(centre);
   fit.model.intercept = column_means(targets);
-  features.rowwise() -= fit.model.centre;
   targets.rowwise() -= fit.model.intercept;
 
   const RidgePath path(features, targets);
@@ -100,11 +84,19 @@ RidgeFit fit_ridge(Matrix features, Matrix targets, const Values& penalties) {
   return fit;
 }
 
+}  // namespace
+
+RidgeFit fit_ridge(Matrix features, Matrix targets, const Values& penalties) {
+  const RowVector centre = column_means(features);
+  features.rowwise() -= centre;
+  return fit_centred(features, centre, std::move(targets), penalties);
+}
+
 RidgeFit fit_ridge_classifier(const Matrix& features, const Factor& category, const Indices& train,
                               const Values& penalties) {
   const Scaler scaler(features, train);
-  RidgeFit fit = fit_ridge(scaler.apply(features, train), signed_targets(category, train), penalties);
-  fit.model.centre = scaler.centre;
+  RidgeFit fit =
+      fit_centred(scaler.apply(features, train), scaler.centre, signed_targets(category, train), penalties);
   for (int column = 0; column < features.cols(); ++column)
     fit.model.weights.row(column) *= scaler.inverse_scale[column];
   return fit;
