@@ -58,7 +58,7 @@ bool has_attribute(hid_t object, const char* name) { return H5Aexists(object, na
 template <typename Value>
 std::vector<Value> read_all(hid_t dataset, hid_t memory_type, std::size_t count) {
   std::vector<Value> values(count);
-  checked(H5Dread(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  checked(H5Dread(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, static_cast<void*>(values.data())));
   return values;
 }
 

@@ -95,7 +95,9 @@ PoolCurves extrapolate_pools(const std::vector<PoolPoint>& reference, const std:
       points.push_back({static_cast<double>(pool.size), (pool.*measure).value});
     return points;
   };
-  const Curve shape = fit_curve(form, curve_points(reference));
+  Curve shape = fit_curve(form, curve_points(reference));
+  // A curve that must pass through all its points takes its shape from their noise.
+  if (defined_only(shape.residuals).size() <= shape.parameters.size()) shape = fit_curve(form, {});
   return {shape, fit_height(shape, curve_points(other))};
 }
 

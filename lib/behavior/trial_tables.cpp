@@ -28,7 +28,7 @@ class IdPattern {
       fail<UsageError>("the stimulus pattern '{}' needs a (group) around the id", text);
   }
 
-  const std::string& id_in(const std::string& cell) {
+  std::string_view id_in(const std::string& cell) {
     if (text_.empty()) return cell;
     std::string& id = known_[cell];
     if (!id.empty()) return id;

@@ -64,11 +64,12 @@ std::string paint_of(Style style, const std::string& color) {
   }
 }
 
-PlotArea::PlotArea(const Panel& shown)
-    : panel(shown),
-      x(shown.x, extents(shown, true, shown.identity), shown.width),
-      y(shown.y, extents(shown, shown.identity, true), shown.height),
-      color(shown.color_scale, extents(shown, false, false), std::min(2 * shown.height, 150.0)) {}
+PlotArea::PlotArea(const Panel& shown_panel)
+    : panel(shown_panel),
+      x(shown_panel.x, extents(shown_panel, true, shown_panel.identity), shown_panel.width),
+      y(shown_panel.y, extents(shown_panel, shown_panel.identity, true), shown_panel.height),
+      color(shown_panel.color_scale, extents(shown_panel, false, false),
+            std::min(2 * shown_panel.height, 150.0)) {}
 
 Spot PlotArea::spot(double x_value, double y_value) const {
   const double down = panel.y.categories.empty() ? 1 - y.share(y_value) : y.share(y_value);
@@ -126,9 +127,8 @@ void PlotArea::draw_bar(Canvas& canvas, const Mark& mark, const std::string& pai
   if (sideways()) {
     canvas.text({panel.width + 5, spot(0, mark.y).y}, mark.note,
                 {.color = defined(mark.x) ? "" : colors::gray});
-  } else if (defined(mark.y)) {
-    const Spot top = nearest_spot(mark.x, std::fmax(mark.y, mark.y_error.high));
-    canvas.text({top.x, top.y - 2.5}, mark.note, {.anchor = Anchor::middle, .size = 9});
+  } else {
+    canvas.text({spot(mark.x, 0).x, -2}, mark.note, {.anchor = Anchor::middle, .size = 9});
   }
 }
 

@@ -162,6 +162,7 @@ class PanelFrame {
 Spot draw_panels(Canvas& canvas, const Figure& figure, const Pictures& pictures) {
   const std::vector<std::string> letters = panel_letters(figure);
   std::vector<PanelFrame> frames;
+  frames.reserve(letters.size());
   for (std::size_t i = 0; i < letters.size(); ++i) {
     frames.emplace_back(figure.panels[i],
                         figure.panels[i].continues || letters.back() == "A" ? "" : letters[i]);

@@ -67,7 +67,7 @@ void write_hdf5(const Path& path, hsize_t ids) {
     for (const hid_t id : {dataset, space}) H5Idec_ref(id);
   };
   write("features", {2, 3}, H5T_STD_I16BE, H5T_NATIVE_DOUBLE, by_rows.data());
-  write("stimulus_id", {ids}, text, text, "ox\0dogcat");
+  write("stimulus_id", {ids}, text, text, std::string("ox\0dogcat", 9).data());
   for (const hid_t id : {text, group, file}) H5Idec_ref(id);
 }
 

@@ -83,6 +83,8 @@ TEST_CASE("two observers' shared variance is extrapolated to an unlimited pool")
   CHECK(std::abs(raw.reference.limit() - true_reliability(72)) < 0.04);
   CHECK(std::abs(raw.other.limit() - 0.49 * true_reliability(144)) < 0.04);
   CHECK(std::abs(within.back().corrected.value - 1) < 0.05);
+  CHECK(!defined(
+      extrapolate_pools({within[4], within[5]}, against, &PoolPoint::raw, Form::hyperbola).other.limit()));
 }
 
 TEST_CASE("the true chances get a d' score of 1, and unrelated ones of 0") {
@@ -121,9 +123,7 @@ TEST_CASE("missed responses are wrong unless they are skipped") {
   CHECK(stimulus_accuracy(trials_from(table))[0] == doctest::Approx(1.0 / 3));
   CHECK(stimulus_accuracy(trials_from(table, {.missed = Missed::skip}))[0] == 1);
   CHECK(trials_from(two_choice + "x,3,4,3.0\nx,3,4,4.0\n").all.back().correct);
-  CHECK(trials_from(two_choice + "x,face,none,none\nx,none,face,none\n",
-                    {.columns = {{"stimulus_id", "target"}}})
-            .missed == 0);
+  CHECK(trials_from(two_choice + "x,face,none,none\ny,none,face,none\n").missed == 0);
 }
 
 TEST_CASE("trials that would give a silent number are refused") {

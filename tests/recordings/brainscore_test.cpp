@@ -55,6 +55,7 @@ TEST_CASE("every reference value for Brain-Score's files") {
   Values x;
   Values y;
   std::vector<CurvePoint> points;
+  points.reserve(scores.rows());
   for (std::size_t row = 0; row < scores.rows(); ++row) {
     points.push_back({x.emplace_back(scores.number(row, 1)), y.emplace_back(scores.number(row, 2))});
   }

@@ -46,13 +46,15 @@ void add_fit(const Chapter& chapter, std::vector<Mark> models, const std::string
   Values x;
   Values y;
   std::vector<CurvePoint> points;
+  points.reserve(models.size());
   for (const Mark& model : models) points.push_back({x.emplace_back(model.x), y.emplace_back(model.y)});
   if (models.size() <= most_models_named) {
     for (Mark& model : models) model.note = shorten_text(model.label, 80);
   }
   const auto padded = [](const Values& values) {
     const auto [least, greatest] = std::ranges::minmax(values);
-    return Range{least - (greatest - least) / 20, greatest + (greatest - least) / 20};
+    const double margin = (greatest - least) / 20;
+    return Range{std::max(least - margin, std::min(least, 0.0)), greatest + margin};
   };
   const Curve curve =
       fit_curve(Form::exponential, points.size() < fewest_models_fitted ? std::vector<CurvePoint>() : points);
@@ -69,8 +71,9 @@ void add_fit(const Chapter& chapter, std::vector<Mark> models, const std::string
       .y = {.title = "Out-of-domain accuracy", .shown = padded(y), .allowed = {0, 1}},
       .series = {{"95% band", Style::ribbon, colors::blue,
                   confidence_band(points, fitted, chapter.measured.random("band"))},
-                 {"fit", Style::line, colors::blue, fitted},
-                 {"model", Style::dots, colors::pale_blue, models}},
+                 {"model", models.size() <= most_models_named ? Style::dots : Style::cloud, colors::gray,
+                  models},
+                 {"fit", Style::line, colors::blue, fitted}},
       .width = 190,
       .height = 150};
   section.figures.push_back({"alignment",

@@ -51,7 +51,7 @@ Panel style_panel(const Chapter& chapter, const System& system, const Reference&
           .note = fmt::format("In domain {}; out of domain {}", readable(means[trained]),
                               readable(mean(pick(means, chapter.tested_styles())))),
           .x = {.categories = pick(style.names, order)},
-          .y = {.title = "Accuracy", .shown = {0.4, 1}, .allowed = {0, 1}},
+          .y = {.title = "Accuracy", .shown = {0.4, 0.7}, .allowed = {0, 1}},
           .series = {own, others, people, chance_line(0.5)},
           .width = std::clamp(14.0 * style.levels(), 100.0, 440.0),
           .height = 105};
@@ -83,7 +83,7 @@ Panel scaling_panel(const Chapter& chapter, const System& system, const std::str
                           options.predicted_sites, unit, options.predicted_images, readable(predicted.value),
                           predicted.capped ? " (capped)" : "", predicted.times_x, predicted.times_m),
       .x = {.title = "Number of " + unit, .logarithmic = true},
-      .y = {.title = "Accuracy", .allowed = {0, 1}},
+      .y = {.title = "Accuracy", .shown = {0.48, 0.6}, .allowed = {0, 1}},
       .width = 190,
       .height = 140};
   const Range sites{scaling.points.front().x,
@@ -228,9 +228,12 @@ Section transfer_section(const Chapter& chapter) {
     if (!system.sweep.empty()) add_scaling(chapter, system, reference, section, fits.sheet, cells.sheet);
   }
   std::vector<Panel>& panels = section.figures.front().panels;
-  double lowest = 1;
-  for (const Panel& panel : panels) lowest = std::min(lowest, PlotArea(panel).y.range().low);
-  for (Panel& panel : panels) panel.y.shown.low = lowest;
+  Range common;
+  for (const Panel& panel : panels) {
+    const Range own = PlotArea(panel).y.range();
+    common = {std::fmin(common.low, own.low), std::fmax(common.high, own.high)};
+  }
+  for (Panel& panel : panels) panel.y.shown = common;
   note_grid_end("Transfer", penalties, options.penalties, chapter.progress);
   section.tables = {summary, by_style, fits, cells, scenes};
   return section;
