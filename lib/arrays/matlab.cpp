@@ -16,7 +16,9 @@ using Owned = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 /// matio reports a damaged file only through its log, and goes on with what it has.
 thread_local std::string complaint;
 
-void keep_complaint(int level, char* message) {
+/// Newer releases of matio pass the message as const.
+template <typename Letter>
+void keep_complaint(int level, Letter* message) {
   if (level <= MATIO_LOG_LEVEL_WARNING && complaint.empty()) complaint = message;
 }
 
