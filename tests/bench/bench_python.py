@@ -1,13 +1,18 @@
 """What a call from Python costs beside the same call in C++, and what a second Python thread gains."""
 
+import json
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 from functools import partial
 
 import stimforge as sf
-from harness import PROGRAMS, SHARED, Row, best_seconds
+from harness import PROGRAMS, PYTHON, SHARED, Row, best_seconds, output_of
 
 OPERATORS = ["fill", "blur", "jigsaw", "silhouette", "cartoon"]
+# The program's settings, for both sides. Without them, page faults that depend on each heap's history swamp the call.
+ALLOCATOR = [f"MALLOC_MMAP_THRESHOLD_={32 << 20}", f"MALLOC_TRIM_THRESHOLD_={256 << 20}"]
 TURNS = 10
 SECONDS_OF_THREADED_WORK = 0.3
 
@@ -31,7 +36,7 @@ def on_threads(count, call, calls):
         return best_seconds(lambda: list(pool.map(work, range(count)))) / calls
 
 
-def rows(scratch):
+def measure(scratch):
     coco = {"annotations": SHARED / "coco/instances.json", "images": SHARED / "coco/images"}
     stimuli = sf.generate("styles", scratch, conditions=["coco_gray", "coco_color"], per_category=1, **coco)
     # Otherwise one call would already use both cores.
@@ -51,4 +56,13 @@ def rows(scratch):
                 calls = 2 * max(1, round(SECONDS_OF_THREADED_WORK / ours / 2))
                 two, one = (on_threads(count, call, calls) for count in (2, 1))
                 yield Row(f"{task}, two Python threads", two, "one thread", one, f"{one / two:.2f}x; the aim is 1.7x")
-    sf.set_threads(None)
+
+
+def rows(scratch):
+    lines = output_of("env", *ALLOCATOR, PYTHON, __file__, scratch).splitlines()
+    return [Row(*json.loads(line)) for line in lines]
+
+
+if __name__ == "__main__":
+    for measured in measure(sys.argv[1]):
+        print(json.dumps(astuple(measured)))

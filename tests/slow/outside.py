@@ -38,7 +38,8 @@ def repository_of_checkout(folder):
 
 def compiler_cache(base):
     """Settings with which a build under `base` reuses what the checkout's own build compiled."""
-    return {"CCACHE_BASEDIR": base, "CMAKE_CXX_COMPILER_LAUNCHER": shutil.which("ccache") or ""}
+    # pip would call the compiler g++, which ccache tells from c++.
+    return {"CXX": "c++", "CCACHE_BASEDIR": base, "CMAKE_CXX_COMPILER_LAUNCHER": shutil.which("ccache") or ""}
 
 
 def write_photos(folder):
