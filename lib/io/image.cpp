@@ -1,6 +1,9 @@
 #include "stimforge/io/image.hpp"
 
+#include <algorithm>
+#include <array>
 #include <memory>
+#include <span>
 
 #include <libexif/exif-data.h>
 #include <opencv2/core.hpp>
@@ -55,6 +58,26 @@ StoredImage decode_stored(std::string_view bytes, const ImageRequest& request) {
   throw Error(bytes.empty() ? "the file is empty" : "this is not a JPEG or PNG image");
 }
 
+void check_unambiguous(const cv::Mat& mask, bool is_gray) {
+  constexpr int highest_label = 100;
+  constexpr int fewest_soft_levels = 3;
+  std::array<std::size_t, 256> counts{};
+  for (const uchar level : std::span(mask.data, mask.total())) ++counts[level];
+  const bool is_weights = is_gray && counts[255] > 0;
+  const auto levels = counts.size() - std::ranges::count(counts, 0);
+  if (counts[0] == 0 && levels > 1 && (!is_weights || levels <= fewest_soft_levels)) {
+    fail("the mask has no black, so its background is unknown; save it as white on black");
+  }
+  // A soft edge is thinner than its object, and its levels are many.
+  const auto* label = std::max_element(counts.begin() + 1, counts.begin() + highest_label);
+  if (is_weights && *label > counts[255] && levels < 32) {
+    fail(
+        "the mask has both {} and 255, which could be labels or weights; save the object as 255 and the rest "
+        "as 0",
+        label - counts.begin());
+  }
+}
+
 }  // namespace
 
 cv::Mat Picture::flattened(double level) const {
@@ -80,7 +103,8 @@ cv::Mat read_mask(const Path& path) {
   const std::string bytes = read_file(path);
   return with_context(path.string(), [&]() -> cv::Mat {
     if (bytes.starts_with("\xFF\xD8")) fail("a mask must be a PNG file, since JPEG smears its edge");
-    const StoredImage stored = decode_stored(bytes, {});
+    const StoredImage stored =
+        bytes.starts_with("\x89PNG") ? decode_png(bytes, true) : decode_stored(bytes, {});
     if (!stored.alpha.empty() && cv::countNonZero(~stored.alpha) > 0) return stored.alpha;
 
     std::vector<cv::Mat> planes;
@@ -88,6 +112,7 @@ cv::Mat read_mask(const Path& path) {
     cv::Mat brightest = planes[0].clone();
     for (const cv::Mat& plane : planes) cv::max(brightest, plane, brightest);
     const bool is_gray = cv::norm(with_channels(brightest, stored.pixels.channels()), stored.pixels) == 0;
+    check_unambiguous(brightest, is_gray);
     return is_gray ? mask_from_levels(brightest) : brightest > 0;
   });
 }

@@ -1,1 +1,2 @@
-stimforge_tests(nlohmann_json::nlohmann_json)
+find_package(PNG REQUIRED)
+stimforge_tests(PNG::PNG nlohmann_json::nlohmann_json)

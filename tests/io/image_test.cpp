@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
+#include <png.h>
 
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/random.hpp"
@@ -76,6 +77,30 @@ TEST_CASE("masks saved as labels, palettes or colours read the same") {
   CHECK(cv::countNonZero(expected) == 705);
   for (const char* name : {"0_1.png", "palette.png", "rgb.png"})
     CHECK(max_difference(read_mask(shared_path("inputs/masks") / name), expected) == 0);
+}
+
+TEST_CASE("a 16-bit label is kept, and a mask that could mean two things is an error") {
+  const Scratch scratch;
+  const cv::Mat object = blob_mask({40, 30}) == 255;
+  cv::Mat labels;
+  object.convertTo(labels, CV_16U, 1.0 / 255);
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  png.width = 40;
+  png.height = 30;
+  png.format = PNG_FORMAT_LINEAR_Y;
+  REQUIRE(png_image_write_to_file(&png, (scratch / "m.png").c_str(), 0, labels.data, 0, nullptr) != 0);
+  CHECK(max_difference(read_mask(scratch / "m.png"), object) == 0);
+
+  const auto error = [&](const cv::Mat& mask) {
+    write_file(scratch / "m.png", encode_png(mask));
+    return error_of([&] { read_mask(scratch / "m.png"); });
+  };
+  CHECK(error(blob_mask({40, 30})).empty());
+  check_mentions(error(cv::Mat(object / 255).setTo(255, blob_mask({40, 30}) - object > 200)),
+                 {"m.png", "labels or weights"});
+  check_mentions(error(cv::Mat(30, 40, CV_8UC3, {255, 255, 255}).setTo(cv::Scalar(128, 0, 0), object)),
+                 {"no black"});
 }
 
 TEST_CASE("a file appears whole or not at all, and names stay inside their folder") {

@@ -44,7 +44,7 @@ void read_metadata(const Reader& reader, StoredImage& stored) {
 
 }  // namespace
 
-StoredImage decode_png(std::string_view bytes) {
+StoredImage decode_png(std::string_view bytes, bool keep_faint) {
   const Reader reader;
   png_set_read_fn(reader.png, &bytes, take_bytes);
   png_read_info(reader.png, reader.info);
@@ -52,17 +52,19 @@ StoredImage decode_png(std::string_view bytes) {
   const png_uint_32 height = png_get_image_height(reader.png, reader.info);
   check_image_size(width, height);
   png_set_expand(reader.png);
-  png_set_scale_16(reader.png);
+  png_set_swap(reader.png);
   png_set_interlace_handling(reader.png);
   png_read_update_info(reader.png, reader.info);
 
   StoredImage stored;
   stored.full_size = cv::Size(width, height);
-  stored.pixels.create(stored.full_size, CV_8UC(png_get_channels(reader.png, reader.info)));
+  const int depth = png_get_bit_depth(reader.png, reader.info) == 16 ? CV_16U : CV_8U;
+  stored.pixels.create(stored.full_size, CV_MAKETYPE(depth, png_get_channels(reader.png, reader.info)));
   std::vector<png_bytep> rows(height);
   for (int y = 0; y < stored.pixels.rows; ++y) rows[y] = stored.pixels.ptr(y);
   png_read_image(reader.png, rows.data());
   png_read_end(reader.png, reader.info);
+  if (depth == CV_16U) stored.pixels.convertTo(stored.pixels, CV_8U, 1.0 / 257, keep_faint ? 0.498 : 0);
 
   if (stored.pixels.channels() % 2 == 0) {
     std::vector<cv::Mat> planes;

@@ -21,6 +21,7 @@ struct StoredImage {
 };
 
 StoredImage decode_jpeg(std::string_view bytes, const ImageRequest& request);
-StoredImage decode_png(std::string_view bytes);
+/// With `keep_faint`, a 16-bit value above 0 stays above 0, as a mask's labels must.
+StoredImage decode_png(std::string_view bytes, bool keep_faint = false);
 
 }  // namespace stimforge
