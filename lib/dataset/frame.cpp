@@ -117,6 +117,8 @@ FramedPhoto frame_photo(const Dataset& dataset, const Instance& instance, const 
   if (!own_mask.empty()) {
     scene.mask = framed_mask(own_mask, {}, object.window, frame.size);
     scene.box = cv::boundingRect(scene.mask);
+    if (own_mask.data == picture.alpha.data)
+      scene.ground = flat_image(frame.size, scene.image.type(), frame.pad);
   }
   return framed;
 }

@@ -34,7 +34,7 @@ Scene texture(Scene scene, const TextureOptions& options, StepInputs& inputs) {
   SynthesisOptions synthesis{options.iterations};
   if (options.join && !inputs.region.weight.empty()) {
     synthesis.keep = scene.image;
-    synthesis.keep_weight = inputs.region.readable == 0;
+    synthesis.keep_weight = inputs.region.weight == 0;
   }
   scene.image = synthesize_texture(statistics, inputs.random, synthesis);
   if (inputs.region.region == Region::context) scene.ground = options.join ? cv::Mat() : scene.image;

@@ -32,7 +32,8 @@ TEST_CASE("nothing crosses the outline, not even through the edge pixels") {
     for (const std::string step :
          {"blur sigma=6px", "blur sigma=2px light=linear", "jigsaw tile=9px", "texture iterations=2 from="}) {
       for (const std::string region : {"context", "object"}) {
-        const std::string text = step + (step.ends_with('=') ? region : "") + " region=" + region;
+        const std::string text =
+            fmt::format("{}{} region={}", step, step.ends_with('=') ? region : "", region);
         CAPTURE(text);
         const cv::Mat inside = scene.mask == (region == "object" ? 255 : 0);
         const cv::Mat result = run(text, scene).image;
@@ -41,6 +42,29 @@ TEST_CASE("nothing crosses the outline, not even through the edge pixels") {
       }
     }
   }
+}
+
+TEST_CASE("a texture grown over the object sees nothing of it") {
+  const Scene scene = blob_scene({96, 96}, 1, 1);
+  const std::string step = "texture region=object from=context join=true iterations=3";
+  CHECK(max_difference(run(step, repainted(scene, scene.mask)).image, run(step, scene).image,
+                       scene.mask == 255) == 0);
+}
+
+TEST_CASE("a known ground leaves no halo, and follows the steps that change the context") {
+  Scene cut_out = blob_scene({80, 80}, 3, 1);
+  cut_out.ground = cut_out.image;
+  const cv::Mat black = flat_image({80, 80}, CV_32FC3, 0);
+  cut_out.image = blend(black, cut_out.ground, cut_out.mask);
+  CHECK(max_difference(run("fill level=0", cut_out).image, black) < 1e-3);
+
+  for (const char* step : {"blur region=context sigma=4px", "blur sigma=4px", "jigsaw tile=8px"}) {
+    const Scene changed = run(step, cut_out);
+    CHECK(max_difference(run("silhouette", changed).image, changed.image, cut_out.mask == 0) == 0);
+  }
+  const cv::Mat hidden = cut_out.mask == 255;
+  CHECK(max_difference(run("blur region=context", cut_out).ground,
+                       run("blur", make_scene(cut_out.ground)).image, hidden) == 0);
 }
 
 TEST_CASE("blur attenuates a grating as a Gaussian of that sigma does, and leaves no halo") {

@@ -38,7 +38,11 @@ Scene read_scene(const Arguments& arguments) {
   const double width_degrees = arguments.number("--degrees").value_or(default_degrees);
   if (width_degrees <= 0) fail<UsageError>("--degrees must be above 0");
   const Picture picture = read_image(arguments.text("IMAGE"));
-  if (!arguments.has("--mask")) return make_scene(picture.flattened(), picture.alpha, width_degrees);
+  if (!arguments.has("--mask")) {
+    Scene scene = make_scene(picture.flattened(), picture.alpha, width_degrees);
+    if (!scene.mask.empty()) scene.ground = flat_image(scene.image.size(), scene.image.type(), mid_gray);
+    return scene;
+  }
   const cv::Mat mask = read_mask(arguments.text("--mask"));
   return with_context(arguments.text("--mask"),
                       [&] { return make_scene(picture.flattened(), mask, width_degrees); });
