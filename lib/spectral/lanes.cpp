@@ -38,7 +38,8 @@ class SpareBlocks {
     constexpr std::size_t most_kept = 64 << 20;
     const std::scoped_lock lock(mutex_);
     blocks_.emplace(bytes, block);
-    if ((total_ += bytes) <= most_kept) return;
+    total_ += bytes;
+    if (total_ <= most_kept) return;
     // Starting afresh also drops sizes that are no longer in use.
     for (const auto& [size, spare] : blocks_) std::free(spare);
     blocks_.clear();

@@ -37,6 +37,7 @@ class LaneBuffer {
 // A loop over independent lanes. Kept as a loop, it becomes whole vectors of whatever width the processor
 // has.
 #if defined(__clang__)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
 #define STIMFORGE_EACH_LANE(lane) for (int lane = 0; (lane) < ::stimforge::lanes; ++(lane))
 #else
 #define STIMFORGE_EACH_LANE(lane) \

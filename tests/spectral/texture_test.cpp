@@ -86,8 +86,8 @@ TEST_CASE("moments and covariances reach targets that are in reach") {
   CHECK(moments.kurtosis == doctest::Approx(4.5));
   CHECK(cv::mean(plane.to_mat())[0] == doctest::Approx(10));
 
-  std::vector<Plane> planes;
-  for (int seed = 0; seed < 5; ++seed) planes.emplace_back(noise({45, 70}, seed) - mid_gray);
+  std::vector<Plane> planes(5);
+  for (int seed = 0; seed < 5; ++seed) planes[seed] = Plane(noise({45, 70}, seed) - mid_gray);
   const Planes changed = Planes(planes).first(2);
   const Planes fixed = Planes(planes).last(3);
   const cv::Mat1d wanted = (cv::Mat1d(2, 5) << 900, 200, 100, -50, 0, 200, 700, 30, 0, 80);

@@ -115,10 +115,13 @@ Polynomial reshaping(const Standardised& z, int power, double target) {
   // Go on until the target is passed, or the moment stops approaching it.
   double low = 0;
   double high = 1e-4;
-  for (double gap = shortfall(low); high < std::numbers::pi / 2; low = high, high *= 1.3) {
+  double gap = shortfall(low);
+  while (high < std::numbers::pi / 2) {
     const double next_gap = shortfall(high);
     if (next_gap <= 0 || next_gap >= gap) break;
     gap = next_gap;
+    low = high;
+    high *= 1.3;
   }
   if (shortfall(high) > 0) high = low;
   for (int step = 0; step < 24 && high > low; ++step) {
