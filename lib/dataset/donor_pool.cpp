@@ -1,6 +1,7 @@
 #include "stimforge/dataset/donor_pool.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <opencv2/imgproc.hpp>
 
@@ -68,10 +69,10 @@ DonorPool::DonorPool(const Dataset& dataset, const SelectOptions& select, const 
   for (std::size_t category = 0; category < count; ++category) {
     if (!slot_of[category]) continue;
     std::vector<double>& lift = tasks_[*slot_of[category]].lift;
-    // The added half keeps one chance meeting of two rare categories from counting for much.
+    // The added photo keeps one chance meeting of two rare categories from counting.
     for (std::size_t other = 0; other < count; ++other) {
       lift[other] /=
-          photos_with[category] * photos_with[other] / static_cast<double>(dataset.photos.size()) + 0.5;
+          photos_with[category] * photos_with[other] / static_cast<double>(dataset.photos.size()) + 1;
     }
   }
 }
@@ -116,14 +117,20 @@ bool DonorPool::is_usable(std::uint32_t photo) const {
 unsigned DonorPool::concessions(std::uint32_t photo, std::size_t slot, DonorKind kind) const {
   const auto seen = inspected_.find(photo);
   unsigned found = seen == inspected_.end() ? 0 : seen->second.value_or(0);
-  bool is_usual = false;
+  std::vector<double> lifts;
   for (const std::uint32_t index : dataset_.photos[photo].instances) {
     const std::uint32_t category = dataset_.instances[index].category;
     if (is_lookalike_[category]) found |= lookalike;
     if (tasks_[slot].is_lookalike[category]) found |= own_lookalike;
-    is_usual = is_usual || tasks_[slot].lift[category] > 1;
+    lifts.push_back(tasks_[slot].lift[category]);
   }
-  return is_usual == (kind == DonorKind::congruent) ? found : found | wrong_fit;
+  // One usual object spoils an incongruent scene, but does not make a congruent one.
+  constexpr double clearly_usual = 1.5;
+  const bool fits =
+      kind == DonorKind::incongruent
+          ? std::ranges::none_of(lifts, [](double lift) { return lift > 1; })
+          : std::reduce(lifts.begin(), lifts.end()) > clearly_usual * static_cast<double>(lifts.size());
+  return fits ? found : found | wrong_fit;
 }
 
 std::set<std::string> DonorPool::flags(unsigned concessions) {

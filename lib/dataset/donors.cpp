@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
 
 namespace stimforge {
 namespace {
@@ -40,18 +41,26 @@ class DonorAssigner {
   }
 
   void assign() {
+    note_unknown_lookalikes();
     find_kept();
     if (!open_.empty()) gather_choices();
     for (const Seat& seat : open_) take(seat, best_choice(seat.slot));
     improve_by_exchanges();
+    std::map<std::string, int> conceded;
     for (const auto& seats : {kept_, open_}) {
       for (const Seat& seat : seats) {
         Donor& donor = *seat.donor;
         donor.id = request_.pool.photos[donor.photo].id;
         donor.flags = DonorPool::flags(cost(seat.slot, donor.photo));
         if (uses_[donor.photo] > 1) donor.flags.insert("donor_reused");
+        for (const std::string& flag : donor.flags) ++conceded[flag];
       }
     }
+    std::string summary;
+    for (const auto& [flag, count] : conceded) summary += fmt::format(", {} {}", count, flag);
+    if (conceded.empty()) return;
+    progress_.note(fmt::format("{} {}congruent donors{}", kept_.size() + open_.size(),
+                               request_.kind == DonorKind::congruent ? "" : "in", summary));
   }
 
  private:
@@ -63,6 +72,20 @@ class DonorAssigner {
     seat.donor->photo = photo;
     ++uses_[photo];
     ++uses_by_slot_[seat.slot][photo];
+  }
+
+  // Not an error, since a recipe's list may be used with data that has fewer categories.
+  void note_unknown_lookalikes() const {
+    std::set<std::string> unknown;
+    for (const auto& [category, others] : request_.options.lookalikes) {
+      unknown.insert(category);
+      unknown.insert(others.begin(), others.end());
+    }
+    std::erase_if(unknown,
+                  [&](const std::string& name) { return request_.pool.find_category(name).has_value(); });
+    if (unknown.empty() || request_.pool.categories.empty()) return;
+    progress_.note(fmt::format("these lookalikes are not categories of {}, so are not avoided: {}",
+                               request_.pool.name, join({unknown.begin(), unknown.end()}, ", ")));
   }
 
   void find_kept() {

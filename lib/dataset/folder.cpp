@@ -1,6 +1,7 @@
 #include "stimforge/dataset/folder.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <opencv2/core.hpp>
 
@@ -15,8 +16,8 @@ namespace fs = std::filesystem;
 using Extensions = std::initializer_list<std::string_view>;
 
 // Formats that cannot be decoded are listed too, so that they are named instead of silently left out.
-const Extensions image_extensions = {".jpg",  ".jpeg", ".png", ".tif", ".tiff",
-                                     ".webp", ".bmp",  ".gif", ".heic"};
+const Extensions image_extensions = {".jpg",  ".jpeg", ".jfif", ".png", ".tif",
+                                     ".tiff", ".webp", ".bmp",  ".gif", ".heic"};
 const Extensions mesh_extensions = {".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3ds", ".off"};
 const Extensions mask_endings = {".mask.png", "_mask.png"};
 
@@ -38,12 +39,18 @@ Dataset list_files(const Path& folder, Extensions extensions, Dataset::Kind kind
     const Path& path = entry->path();
     if (path.filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file() && ends_with_any(path, extensions) &&
-               !ends_with_any(path, mask_endings)) {
+    } else if (entry->is_regular_file() && ends_with_any(path, extensions)) {
       Photo& photo = dataset.photos.emplace_back();
       photo.id = photo.file_name = path.lexically_relative(folder).generic_string();
     }
   }
+  std::set<Path> stems;
+  for (const Photo& photo : dataset.photos) stems.insert(Path(photo.id).replace_extension());
+  // Without an image to belong to, "wearing_mask.png" is an image itself.
+  std::erase_if(dataset.photos, [&](const Photo& photo) {
+    return ends_with_any(photo.id, mask_endings) &&
+           stems.contains(photo.id.substr(0, photo.id.size() - mask_endings.begin()->size()));
+  });
   std::ranges::sort(dataset.photos, {}, &Photo::id);
   return dataset;
 }
@@ -70,7 +77,8 @@ Dataset list_by_category(const Path& folder, Extensions extensions, Dataset::Kin
 }  // namespace
 
 cv::Mat read_own_mask(const Path& image, const Picture& picture) {
-  for (const std::string_view ending : {".mask.png", "_mask.png", ".mask.PNG", "_mask.PNG"}) {
+  for (const std::string_view ending :
+       {".mask.png", "_mask.png", ".mask.PNG", "_mask.PNG", "_Mask.png", "_MASK.PNG"}) {
     const Path path = Path(image).replace_extension().concat(ending);
     if (!fs::exists(path)) continue;
     cv::Mat mask = read_mask(path);

@@ -46,6 +46,7 @@ class Selector {
     const Allotment allotment = allot(true);
 
     std::vector<Source> sources;
+    sources.reserve(listed_.size());
     for (const Listed& listed : listed_)
       sources.push_back(to_source(listed.slot, listed.candidate, listed.row));
     std::vector<Funnel> funnels;
@@ -126,9 +127,16 @@ class Selector {
       if (const auto found = matches.find(dataset_.instances[index].id); found != matches.end())
         found->second.push_back(index);
     }
-    listed_.resize(request_.rows.size());
-    for_each_index(listed_.size(), [&](std::size_t i) {
-      listed_[i] = check_row(request_.rows[i], matches.at(request_.rows[i].annotation_id));
+    std::vector<const SelectionRow*> rows;
+    for (const SelectionRow& row : request_.rows) {
+      // A vetoed image may have been removed from its folder since.
+      const bool is_gone =
+          dataset_.kind != Dataset::Kind::annotations && matches.at(row.annotation_id).empty();
+      if (row.veto == Veto::none || !is_gone) rows.push_back(&row);
+    }
+    listed_.resize(rows.size());
+    for_each_index(rows.size(), [&](std::size_t i) {
+      listed_[i] = check_row(*rows[i], matches.at(rows[i]->annotation_id));
     });
 
     std::vector<bool> is_used(dataset_.photos.size());
@@ -169,8 +177,8 @@ class Selector {
     for (std::size_t slot = 0; slot < claims.size(); ++slot) {
       for (const Candidate& candidate : shortlists_[slot].ranked)
         claims[slot].photos.push_back(photo_of(candidate));
-      claims[slot].wanted =
-          wanted(slot) - (with_edits ? std::min(wanted(slot), count_listed(slot, Veto::none)) : 0);
+      claims[slot].wanted = with_edits ? wanted(slot) - std::min(wanted(slot), count_listed(slot, Veto::none))
+                                       : request_.earlier_count;
     }
     for (const Listed& listed : listed_) {
       if (!with_edits && listed.row->veto != Veto::replaced) continue;
@@ -187,24 +195,25 @@ class Selector {
             }};
   }
 
-  // Otherwise a source whose row was deleted would simply be chosen again.
+  // Otherwise a source whose row was deleted, or given other ids, would simply be chosen again.
   void veto_deleted_rows() {
-    std::vector<std::size_t> rows(categories_.size());
-    std::set<std::uint32_t> listed_photos;
+    if (request_.earlier_count == 0) return;
+    std::vector<int> missing(categories_.size(), request_.earlier_count);
+    std::vector<bool> is_listed(dataset_.photos.size());
     for (const Listed& listed : listed_) {
-      if (listed.row->veto != Veto::replaced) ++rows[listed.slot];
-      listed_photos.insert(photo_of(listed.candidate));
+      const bool is_unedited = listed.row->source_id == to_source(listed.slot, listed.candidate, nullptr).id;
+      if (is_unedited && listed.row->veto != Veto::replaced) --missing[listed.slot];
+      is_listed[photo_of(listed.candidate)] = true;
     }
-    // If no category is full, the user asked for a larger set and deleted nothing.
-    if (!request_.options.per_category || std::ranges::max(rows) < wanted(0)) return;
-
     const Allotment before = allot(false);
     for (std::size_t slot = 0; slot < categories_.size(); ++slot) {
-      if (rows[slot] == 0 || rows[slot] >= wanted(slot)) continue;
+      // A category without any row may be new to the set.
+      if (std::ranges::count(listed_, slot, &Listed::slot) == 0) continue;
       for (const std::size_t rank : before.chosen(slot)) {
         const Candidate& candidate = shortlists_[slot].ranked[rank];
-        if (listed_photos.contains(photo_of(candidate))) continue;
-        progress_.note(fmt::format("annotation {} is not in the selection file, so it counts as vetoed",
+        if (is_listed[photo_of(candidate)] || missing[slot] <= 0) continue;
+        --missing[slot];
+        progress_.note(fmt::format("annotation {} is no longer in the selection file, so it counts as vetoed",
                                    dataset_.instances[candidate.instance].id));
         listed_.push_back({&deleted_row_, slot, candidate});
       }
@@ -239,8 +248,9 @@ class Selector {
            funnel.chosen, funnel.explain());
     }
     if (request_.options.per_category && funnel.chosen > least) {
-      fail("the selection file lists {} sources of '{}', but {} are wanted", funnel.chosen, funnel.category,
-           least);
+      fail(
+          "the selection file lists {} sources of '{}', but {} are wanted; veto one, or raise --per-category",
+          funnel.chosen, funnel.category, least);
     }
   }
 
@@ -274,7 +284,7 @@ class Selector {
   std::vector<Shortlist> shortlists_;
   /// By slot and rank: the unmet need, "" for none, unset until checked.
   std::vector<std::vector<std::optional<std::string>>> needs_;
-  const SelectionRow deleted_row_{{}, Veto::replaced, {}, {}, {}, {}, {}, {}};
+  const SelectionRow deleted_row_{{}, Veto::replaced, {}, {}, {}, {}, {}, {}, {}, {}};
 };
 
 }  // namespace

@@ -26,6 +26,8 @@ struct SelectionRequest {
   /// An earlier selection to keep to. Its vetoed and deleted rows are replaced, and the others stay as they
   /// are.
   std::vector<SelectionRow> rows;
+  /// How many of each category it had before it was edited; 0 if unknown, or all.
+  int earlier_count = 0;
 };
 
 /// Sources by category, then by photo, vetoed ones included. Notes the funnel. Too few is an error.

@@ -21,6 +21,12 @@ SelectionRow::Veto read_veto(const std::string& cell, const std::string& where) 
   fail("{}: the veto column holds '{}'; write yes to veto the source, or leave it empty", where, cell);
 }
 
+/// pandas writes whole numbers as 154.0 in a column that has empty cells.
+std::string without_decimals(std::string_view cell) {
+  const std::string_view whole = cell.substr(0, cell.size() - 2);
+  return std::string(cell.ends_with(".0") && parse_integer(whole) ? whole : cell);
+}
+
 std::string donor_ids(const Source& source, DonorKind kind) {
   std::vector<std::string> ids;
   if (source.donors.contains(kind)) {
@@ -49,7 +55,7 @@ std::vector<SelectionRow> read_selection(const Path& path) {
   const std::size_t annotation_column = table.column("annotation_id");
   const auto reader = [&](std::string_view name) {
     return [&table, column = table.find_column(name)](std::size_t row) {
-      return column ? std::string(table.cell(row, *column)) : std::string();
+      return column ? without_decimals(table.cell(row, *column)) : std::string();
     };
   };
   const auto veto = reader("veto");
@@ -59,6 +65,11 @@ std::vector<SelectionRow> read_selection(const Path& path) {
   const auto incongruent = reader(incongruent_column);
   const auto congruent = reader(congruent_column);
   const auto mesh = reader("mesh");
+  const auto source_id = reader("source_id");
+  const auto selected_with = reader("selected_with");
+  if (table.find_column("selected_with") && !table.find_column("veto")) {
+    fail("{}: its 'veto' column has been renamed or removed, so vetoes would be missed", table.name());
+  }
 
   std::vector<SelectionRow> rows;
   rows.reserve(table.rows());
@@ -68,19 +79,22 @@ std::vector<SelectionRow> read_selection(const Path& path) {
                     category(row),
                     condition(row),
                     image_id(row),
-                    std::string(table.cell(row, annotation_column)),
+                    without_decimals(table.cell(row, annotation_column)),
                     {{DonorKind::incongruent, split(incongruent(row), '|')},
                      {DonorKind::congruent, split(congruent(row), '|')}},
-                    mesh(row)});
+                    mesh(row),
+                    source_id(row),
+                    selected_with(row)});
   }
   if (rows.empty()) fail("{}: it lists no sources", path.string());
   return rows;
 }
 
-std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame) {
-  std::string text =
-      csv_line({"source_id", "veto", "category", "image_id", "annotation_id", incongruent_column,
-                congruent_column, "mesh", "condition", "file_name", "size_deg", "x", "y", "flags"});
+std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame,
+                          const std::string& selected_with) {
+  std::string text = csv_line({"source_id", "veto", "category", "image_id", "annotation_id",
+                               incongruent_column, congruent_column, "mesh", "condition", "file_name",
+                               "size_deg", "x", "y", "flags", "selected_with"});
   for (const Source& source : sources) {
     const cv::Rect2d& box = source.box;
     const auto measure = [&](double value) { return box.empty() ? "" : fmt::format("{:.3f}", value); };
@@ -89,10 +103,11 @@ std::string selection_csv(const std::vector<Source>& sources, const FrameOptions
       for (const Donor& donor : donors) flags.insert(donor.flags.begin(), donor.flags.end());
     }
     std::vector<std::string> cells = deciding_cells(source);
-    cells.insert(cells.end(), {source.photo().file_name,
-                               measure(std::max(box.width, box.height) / frame.scale().pixels_per_degree),
-                               measure((box.x + box.width / 2) / frame.size.width),
-                               measure((box.y + box.height / 2) / frame.size.height), join_flags(flags)});
+    cells.insert(
+        cells.end(),
+        {source.photo().file_name, measure(std::max(box.width, box.height) / frame.scale().pixels_per_degree),
+         measure((box.x + box.width / 2) / frame.size.width),
+         measure((box.y + box.height / 2) / frame.size.height), join_flags(flags), selected_with});
     text += csv_line(cells);
   }
   return text;

@@ -20,12 +20,15 @@ struct SelectionRow {
   std::string annotation_id;
   std::map<DonorKind, std::vector<std::string>> donors;
   std::string mesh;
+  std::string source_id;
+  std::string selected_with;
 };
 
 std::vector<SelectionRow> read_selection(const Path& path);
 
 /// The text of selection.csv.
-std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame);
+std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame,
+                          const std::string& selected_with);
 
 /// Equal for two selections that make the same stimuli from the same files.
 std::string selection_digest(const std::vector<Source>& sources);

@@ -83,7 +83,7 @@ std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, 
 
 void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passed_selection,
                          const Progress& progress) {
-  const std::string selection = selection_csv(plan.sources, plan.recipe.frame);
+  const std::string selection = selection_csv(plan.sources, plan.recipe.frame, plan.selected_with);
   check_folder(folder, selection, passed_selection);
   const FolderClaim claim(folder);
   const Path path = folder / set_files::selection;

@@ -1,8 +1,12 @@
 #include "stimforge/imageset/earlier_work.hpp"
 
+#include <array>
+#include <set>
+
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/stimulus_maker.hpp"
 #include "stimforge/io/sha256.hpp"
 
 namespace stimforge {
@@ -15,7 +19,9 @@ bool has_file(const Path& folder, const std::string& name, const std::string& di
 EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns) : folder_(std::move(folder)) {
   const Path manifest = folder_ / set_files::manifest;
   if (std::filesystem::exists(manifest)) {
-    const Table& table = tables_.emplace_back(Table::read(manifest, {"stimulus_id"}));
+    const Table& table =
+        tables_.emplace_back(with_context("the manifest is damaged; remove it to make the set again",
+                                          [&] { return Table::read(manifest, {"stimulus_id"}); }));
     if (table.header() != columns) {
       fail("{}: its columns have been edited, and would be lost; move it out of the folder first",
            manifest.string());
@@ -45,22 +51,28 @@ EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns) :
 }
 
 void EarlierWork::check_inputs(const Plan& plan) const {
-  std::unordered_map<std::string_view, std::string_view> digests;
+  // Donor, mesh and digest, by source.
+  std::unordered_map<std::string_view, std::set<std::array<std::string_view, 3>>> inputs;
   for (const Table& table : tables_) {
-    const std::size_t source = table.column("source_id");
-    const std::size_t digest = table.column("inputs_sha256");
-    for (std::size_t row = 0; row < table.rows(); ++row)
-      digests[table.cell(row, source)] = table.cell(row, digest);
+    const std::array columns = {table.column("source_id"), table.column("donor_image_id"),
+                                table.column("mesh"), table.column("inputs_sha256")};
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      inputs[table.cell(row, columns[0])].insert(
+          {table.cell(row, columns[1]), table.cell(row, columns[2]), table.cell(row, columns[3])});
+    }
   }
   for_each_index(plan.sources.size(), [&](std::size_t i) {
     const Source& source = plan.sources[i];
-    if (source.vetoed || !digests.contains(source.id)) return;
+    if (source.vetoed || !inputs.contains(source.id)) return;
     const Path path = source.dataset->path_of(source.photo());
-    if (inputs_digest(source, read_file(path)) == digests.at(source.id)) return;
-    fail(
-        "{} was left untouched: {} or its outline has changed since the set was made; restore it, or choose "
-        "another folder",
-        folder_.string(), path.string());
+    const std::string source_digest = inputs_digest(source, read_file(path));
+    for (const auto& [donor, mesh, digest] : inputs.at(source.id)) {
+      if (stimulus_inputs_digest(plan, source, source_digest, donor, mesh) == digest) continue;
+      fail(
+          "{} was left untouched: {}, or its outline, donor or mesh, has changed since the set was made; "
+          "restore it, or choose another folder",
+          folder_.string(), path.string());
+    }
   });
 }
 

@@ -15,8 +15,27 @@
 namespace stimforge {
 namespace {
 
+/// A project may be moved with its set and its collections. Their images are checked by their contents.
+std::string without_folders(std::string recipe) {
+  constexpr std::string_view key = " = { folder = ";
+  for (std::size_t at = recipe.find(key); at != std::string::npos; at = recipe.find(key, at + key.size())) {
+    const std::size_t start = at + key.size();
+    recipe.erase(start, recipe.find(", crop = ", start) - start);
+  }
+  return recipe;
+}
+
+void check_no_vetoes(const Path& selection) {
+  if (!std::filesystem::exists(selection)) return;
+  for (const SelectionRow& row : read_selection(selection)) {
+    if (row.veto != SelectionRow::Veto::asked) continue;
+    fail("{}: a source is vetoed, but the set has it; pass this file as --selection, with another --out",
+         row.where);
+  }
+}
+
 void check_same_set(const SetRecord& old, const SetRecord& wanted, const Path& folder) {
-  if (const auto lines = first_difference(old.recipe, wanted.recipe)) {
+  if (const auto lines = first_difference(without_folders(old.recipe), without_folders(wanted.recipe))) {
     fail(
         "{} holds a set from another recipe, and was left untouched; choose another folder\n  there: {}\n  "
         "now:   {}",
@@ -74,6 +93,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
                    shard};
   if (!is_vacant(folder)) {
     const SetRecord old = read_set_record(folder);
+    check_no_vetoes(folder / set_files::selection);
     check_same_set(old, record, folder);
     std::ranges::copy(old.conditions, std::back_inserter(record.conditions));
     conditions = plan.recipe.find_conditions(record.conditions);
@@ -90,7 +110,8 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   write_file(folder / set_files::journal, earlier.journal());
   // An existing one may hold the user's vetoes and notes.
   if (!std::filesystem::exists(folder / set_files::selection)) {
-    write_file(folder / set_files::selection, selection_csv(plan.sources, plan.recipe.frame));
+    write_file(folder / set_files::selection,
+               selection_csv(plan.sources, plan.recipe.frame, plan.selected_with));
   }
 
   AtomicFile manifest(folder / set_files::manifest);

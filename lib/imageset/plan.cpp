@@ -10,6 +10,7 @@
 #include "stimforge/dataset/download/photo_downloader.hpp"
 #include "stimforge/dataset/folder.hpp"
 #include "stimforge/dataset/selection.hpp"
+#include "stimforge/imageset/selection_origin.hpp"
 
 namespace stimforge {
 namespace {
@@ -34,7 +35,7 @@ Dataset read_sources(const Inputs& inputs) {
   return read_mesh_folder(inputs.meshes);
 }
 
-/// A selection made with other flags is still the set that its user means.
+/// A selection written by hand says by its rows which categories it means, and how many of each.
 void adopt_shape(const Rows& rows, const Dataset& dataset, SelectOptions& select) {
   std::vector<std::string> categories;
   std::map<std::optional<std::uint32_t>, int> counts;
@@ -76,6 +77,18 @@ void apply_overrides(const Overrides& overrides, const Dataset& dataset, Recipe&
   }
 }
 
+void check_licenses(const SelectOptions& select, const Dataset& dataset) {
+  if (select.licenses.empty()) return;
+  std::set<std::string> known;
+  for (const Photo& photo : dataset.photos) known.insert({photo.license_id, lower_case(photo.license)});
+  known.erase("");
+  for (const std::string& license : select.licenses) {
+    // An id that no photo happens to have is harmless, and no typo of a name.
+    if (known.contains(lower_case(license)) || (!known.empty() && parse_integer(license))) continue;
+    fail("{}: {}", dataset.name, unknown_name("licence", license, {known.begin(), known.end()}));
+  }
+}
+
 /// What the steps ask of a source, as far as it can be known: up to the first step that changes the mask.
 decltype(SelectionRequest::unmet_need) needs_of(const Recipe& recipe, const std::string& collection) {
   std::map<std::string, Step> demanding;
@@ -109,8 +122,14 @@ class Planner {
   Plan make(const Overrides& overrides) {
     if (!inputs_.selection.empty()) rows_ = read_selection(inputs_.selection);
     dataset_ = std::make_shared<const Dataset>(read_sources(inputs_));
-    adopt_shape(rows_, *dataset_, plan_.recipe.select);
-    apply_overrides(overrides, *dataset_, plan_.recipe);
+    earlier_ = read_origin(rows_);
+    const Overrides all_overrides = earlier_ ? combined(overrides, earlier_->overrides) : overrides;
+    if (!earlier_) adopt_shape(rows_, *dataset_, plan_.recipe.select);
+    apply_overrides(all_overrides, *dataset_, plan_.recipe);
+    check_licenses(plan_.recipe.select, *dataset_);
+    seed_ = earlier_ ? earlier_->seed : plan_.recipe.seed;
+    plan_.selected_with =
+        SelectionOrigin{seed_, plan_.recipe.select.per_category.value_or(0), all_overrides}.text();
 
     select(dataset_, "");
     for (const Condition& condition : plan_.recipe.conditions) {
@@ -133,11 +152,18 @@ class Planner {
     SelectionRequest request{dataset,
                              recipe.select,
                              recipe.frame_for(condition),
-                             Random(recipe.seed).stream("selection"),
+                             Random(seed_).stream("selection"),
                              needs_of(recipe, condition),
                              condition,
                              {}};
-    if (!condition.empty()) request.options.per_category.reset();
+    if (!condition.empty()) {
+      // The user has chosen these already.
+      request.options.per_category.reset();
+      request.options.min_size = {};
+      request.options.min_in_frame = 0;
+    } else if (earlier_) {
+      request.earlier_count = earlier_->per_category;
+    }
     const auto is_left_out = [&](const SelectionRow& row) {
       return !row.category.empty() &&
              std::ranges::none_of(recipe.select.categories, [&](const std::string& name) {
@@ -178,7 +204,7 @@ class Planner {
                            ? dataset_
                            : std::make_shared<const Dataset>(read_background_folder(inputs_.backgrounds));
     const Recipe& recipe = plan_.recipe;
-    const Random random = Random(recipe.seed).stream("donors").stream(static_cast<std::uint64_t>(kind));
+    const Random random = Random(seed_).stream("donors").stream(static_cast<std::uint64_t>(kind));
     assign_donors(sources, {*plan_.donor_pool, recipe.select, recipe.donors, kind, recipe.views, random},
                   progress_);
   }
@@ -212,6 +238,9 @@ class Planner {
   Plan plan_;
   /// Those that no selection has taken yet.
   Rows rows_;
+  std::optional<SelectionOrigin> earlier_;
+  /// A selection keeps its own, so that its replacements continue its ranking.
+  std::uint64_t seed_ = 0;
   std::shared_ptr<const Dataset> dataset_;
 };
 

@@ -19,7 +19,7 @@ struct Inputs {
   Path meshes = {};
   /// Donor scenes, in place of the annotated photos.
   Path backgrounds = {};
-  /// A selection.csv to keep to. Its categories and their count replace the recipe's.
+  /// A selection.csv to keep to. The overrides that it was made with still hold.
   Path selection = {};
   /// Fetch the photos that are needed from their coco_url, and keep them in `images`.
   bool download = false;
@@ -45,6 +45,8 @@ struct Plan {
   /// Null if no step needs a donor.
   std::shared_ptr<const Dataset> donor_pool;
   Path mesh_folder;
+  /// The text of its SelectionOrigin.
+  std::string selected_with;
 };
 
 Plan make_plan(Recipe recipe, const Inputs& inputs, const Overrides& overrides = {},

@@ -49,9 +49,11 @@ FrameOptions Recipe::frame_for(const std::string& condition) const {
 std::vector<const Condition*> Recipe::find_conditions(const std::vector<std::string>& names) const {
   std::vector<bool> is_wanted(conditions.size(), names.empty());
   for (const std::string& name : names) {
+    const bool is_exact = std::ranges::count(conditions, name, &Condition::name) > 0;
     bool found = false;
     for (std::size_t i = 0; i < conditions.size(); ++i) {
-      if (conditions[i].name == name || conditions[i].family == name) is_wanted[i] = found = true;
+      if (is_exact ? conditions[i].name == name : conditions[i].name.starts_with(name + "_"))
+        is_wanted[i] = found = true;
     }
     if (found) continue;
     std::vector<std::string> valid(conditions.size());

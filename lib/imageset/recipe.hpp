@@ -22,8 +22,6 @@ struct Collection {
 
 struct Condition {
   std::string name;
-  /// The name before any sweep added its values.
-  std::string family;
   Chain chain;
   std::optional<Collection> collection;
 

@@ -62,7 +62,7 @@ std::vector<Condition> read_chains(TomlSection& section, const std::string& key,
   const SweptChain written{name, section.list(key).value_or(std::vector<std::string>())};
   std::vector<Condition> conditions;
   for (const SweptChain& swept : with_context(section.where(key), [&] { return expand_sweeps(written); })) {
-    Condition& condition = conditions.emplace_back(Condition{swept.name, name, {}, {}});
+    Condition& condition = conditions.emplace_back(Condition{swept.name, {}, {}});
     for (std::size_t i = 0; i < swept.steps.size(); ++i) {
       condition.chain.push_back(
           with_context(section.where(key, i), [&] { return parse_step(registry, swept.steps[i]); }));

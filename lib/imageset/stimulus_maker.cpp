@@ -28,6 +28,17 @@ void add_rect(const std::string& name, const cv::Rect_<Number>& rect, ManifestRo
 
 }  // namespace
 
+std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
+                                   std::string_view donor_id, std::string_view mesh) {
+  const auto add = [&](const Path& path) { source_digest = sha256(source_digest + sha256(read_file(path))); };
+  for (const auto& [kind, donors] : source.donors) {
+    const auto donor = std::ranges::find(donors, donor_id, &Donor::id);
+    if (donor != donors.end()) add(plan.donor_pool->path_of(plan.donor_pool->photos[donor->photo]));
+  }
+  if (!mesh.empty()) add(path_within(plan.mesh_folder, mesh));
+  return source_digest;
+}
+
 StimulusMaker::StimulusMaker(const Plan& plan, const Item& item, MeshCache& meshes)
     : plan_(plan), item_(item), source_(*item.source), meshes_(meshes) {
   const std::string bytes = read_file(source_.dataset->path_of(source_.photo()));
@@ -77,7 +88,7 @@ StimulusMaker::Stage StimulusMaker::run(const Chain& chain) {
   return stage;
 }
 
-void StimulusMaker::describe(const Stage& stage, ManifestRow& row) const {
+void StimulusMaker::describe(const Stage& stage, ManifestRow& row) {
   const Photo& photo = source_.photo();
   row.insert({{"category", source_.category},
               {"source_id", source_.id},
@@ -86,8 +97,7 @@ void StimulusMaker::describe(const Stage& stage, ManifestRow& row) const {
               {"license", photo.license},
               {"source_url", photo.url},
               {"pixels_per_degree", fmt::format("{}", stage.scene.pixels_per_degree)},
-              {"view", std::to_string(item_.view + 1)},
-              {"inputs_sha256", inputs_digest_}});
+              {"view", std::to_string(item_.view + 1)}});
   if (!framed_.window.empty()) add_rect("crop", framed_.window, row);
   if (!stage.scene.mask.empty()) add_rect("box", stage.scene.box, row);
   if (stage.mesh) row.insert({{"mesh", source_.mesh}, {"mesh_credit", stage.mesh->credit}});
@@ -97,6 +107,10 @@ void StimulusMaker::describe(const Stage& stage, ManifestRow& row) const {
     row.insert({{"donor_image_id", donor.id}, {"donor_license", donor.license}, {"donor_url", donor.url}});
     flags.insert(stage.donor->flags.begin(), stage.donor->flags.end());
   }
+  std::string& digest = digests_[{row["donor_image_id"], row["mesh"]}];
+  if (digest.empty())
+    digest = stimulus_inputs_digest(plan_, source_, inputs_digest_, row["donor_image_id"], row["mesh"]);
+  row["inputs_sha256"] = digest;
   row["flags"] = join_flags(flags);
   row.insert(stage.scene.drawn.begin(), stage.scene.drawn.end());
 }

@@ -9,6 +9,10 @@
 
 namespace stimforge {
 
+/// Of a stimulus's source (see inputs_digest) and of the donor and mesh that its row names.
+std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
+                                   std::string_view donor_id, std::string_view mesh);
+
 struct Stimulus {
   ManifestRow row;
   std::string png;
@@ -33,7 +37,7 @@ class StimulusMaker {
   };
   Stage run(const Chain& chain);
   Supplies supplies_for(Stage& stage);
-  void describe(const Stage& stage, ManifestRow& row) const;
+  void describe(const Stage& stage, ManifestRow& row);
   void add_mask(const cv::Mat& mask, Stimulus& stimulus);
 
   const Plan& plan_;
@@ -42,6 +46,8 @@ class StimulusMaker {
   MeshCache& meshes_;
   FramedPhoto framed_;
   std::string inputs_digest_;
+  /// By donor and mesh.
+  std::map<std::pair<std::string, std::string>, std::string> digests_;
   std::string source_mask_digest_;
   std::map<DonorKind, cv::Mat> donor_pixels_;
   /// By the text of a chain's first steps: how many conditions yet to be made begin so, and their result.

@@ -6,6 +6,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/earlier_work.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
 #include "stimforge/imageset/runner.hpp"
@@ -71,8 +72,15 @@ void verify_files(const Imageset& set, const Progress& progress) {
         faults.add(entry.path().string() + " is not in the manifest");
     }
   }
-  if (!fs::exists(set.folder() / set_files::selection))
-    faults.add((set.folder() / set_files::selection).string() + " is missing");
+  std::map<std::string, std::string> categories;
+  for (const SelectionRow& row : read_selection(set.folder() / set_files::selection)) {
+    if (row.veto == SelectionRow::Veto::none) categories[row.source_id] = row.category;
+  }
+  for (std::size_t row = 0; row < set.size(); ++row) {
+    if (categories[set.cell(row, "source_id")] == set.cell(row, "category")) continue;
+    faults.add(set.manifest().where(row) +
+               ": its source is vetoed or absent in the selection, or has another category there");
+  }
   faults.finish(set.folder());
 }
 

@@ -102,6 +102,18 @@ TEST_CASE_FIXTURE(SmallSet, "a folder that holds anything else is refused and le
     write_file(coco.photo(3), read_file(coco.photo(4)));
     cause = "has changed";
   }
+  SUBCASE("a donor that has changed") {
+    generate(plan(), out);
+    write_file(coco.photo(std::stoi(plan().sources[0].donors.at(DonorKind::incongruent)[0].id)),
+               read_file(coco.photo(1)));
+    cause = "has changed";
+  }
+  SUBCASE("a veto written into the set") {
+    generate(plan(), out);
+    write_file(out / set_files::selection,
+               replaced(read_file(out / set_files::selection), "bear1,,", "bear1,yes,"));
+    cause = "--selection";
+  }
   SUBCASE("columns added to the manifest") {
     generate(plan(), out);
     write_file(out / set_files::manifest,
@@ -127,6 +139,7 @@ TEST_CASE_FIXTURE(SmallSet,
 
   const std::string manifest = read_file(out / set_files::manifest);
   write_file(out / set_files::manifest, replaced(manifest, "full,bear", "full,dog"));
+  check_mentions(error_of([&] { verify_files(Imageset(out)); }), {"faults: 1"});
   CHECK_FALSE(error_of([&] {
                 verify_rebuild(Imageset(out), inputs_of(coco), builtin_operators(), progress);
               }).empty());
@@ -192,7 +205,7 @@ TEST_CASE("odd category names stay text in the manifest and the gallery, and ids
 TEST_CASE_FIXTURE(SmallSet,
                   "a folder of the user's own images is the source of a recipe, or of one condition") {
   const Path own = scratch / "own";
-  for (const std::string name : {"bear/one", "Dog/two words"})
+  for (const std::string name : {"bear/one", "Dog/two words_mask"})
     write_file(own / (name + ".PNG"), encode_png(textured_image({96, 48}, 3, 1)));
   write_file(own / "bear/one.mask.png", encode_png(blob_mask({96, 48})));
 
@@ -207,6 +220,11 @@ TEST_CASE_FIXTURE(SmallSet,
   CHECK(max_difference(set.load(24).mask.rowRange(24, 72), blob_mask({96, 48})) == 0);
   CHECK(set.load(24).image.at<float>(0, 0) == doctest::Approx(255));
   verify_rebuild(set, inputs_of(coco), builtin_operators());
+  fs::copy(own, scratch / "moved", fs::copy_options::recursive);
+  CHECK(generate(
+            make_plan(recipe_of(small_recipe + replaced(collected, own, scratch / "moved")), inputs_of(coco)),
+            out)
+            .kept == 26);
 
   const Recipe swapped = recipe_of(
       "[select]\nper_category = 'all'\n[frame]\ncrop = 'whole'\n[conditions]\nfull = []\nb = ['swap']");

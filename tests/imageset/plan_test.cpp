@@ -99,10 +99,10 @@ TEST_CASE("vetoing a source, or deleting its row, leaves the other sources and d
   Plan plan = plan_for(coco, "per_category = 3");
   std::set<std::string> gone;
   for (const bool deletes : {false, true, true, false}) {
-    const std::string text = selection_csv(plan.sources, plan.recipe.frame);
+    const std::string text = selection_csv(plan.sources, plan.recipe.frame, plan.selected_with);
     write_file(file, text);
-    // The file's own count stands, not the recipe's.
-    CHECK(selection_csv(plan_for(coco, "", file).sources, plan.recipe.frame) == text);
+    const Plan unedited = plan_for(coco, "per_category = 3", file);
+    CHECK(selection_csv(unedited.sources, plan.recipe.frame, unedited.selected_with) == text);
 
     auto before = donors_of(plan);
     const std::string victim = before.begin()->first;
@@ -116,6 +116,47 @@ TEST_CASE("vetoing a source, or deleting its row, leaves the other sources and d
     CHECK(std::ranges::includes(after, before));
     for (const std::string& id : gone) CHECK_FALSE(after.contains(id));
   }
+}
+
+TEST_CASE("a selection passed back keeps its flags, its size, and what was taken out of it") {
+  SyntheticCoco coco;
+  for (int i = 0; i < 24; ++i)
+    coco.add({{i % 2 == 0 ? "bear" : "dog", {30 + i, 20, 20 + i, 30}}}, 1 + i / 2 % 2);
+  for (int i = 0; i < 30; ++i) coco.add({}, 1 + i % 2);
+  const Scratch scratch;
+  const Recipe recipe = recipe_of("[conditions]\na = ['swap']");
+  const Plan first = make_plan(recipe, inputs_of(coco), {7, 2, {}, 2, std::vector<std::string>{"Free"}});
+  const std::string text = selection_csv(first.sources, recipe.frame, first.selected_with);
+  const auto passed_back = [&](const std::string& edited) {
+    write_file(scratch / "s.csv", edited);
+    return make_plan(recipe, inputs_of(coco, scratch / "s.csv"));
+  };
+  const auto is_vetoed = [](const Plan& plan, const Source& source) {
+    const auto found = std::ranges::find(plan.sources, source.id, &Source::id);
+    return found != plan.sources.end() && found->vetoed;
+  };
+
+  const Plan second = passed_back(replaced(replaced(text, line_of(text, first.sources[0].id), ""),
+                                           line_of(text, first.sources[3].id), ""));
+  CHECK(resolved_toml(second.recipe) == resolved_toml(first.recipe));
+  CHECK(donors_of(second).size() == 4);
+  CHECK(is_vetoed(second, first.sources[0]));
+  CHECK(is_vetoed(second, first.sources[3]));
+  for (const Source& source : second.sources) CHECK(source.photo().license == "Free");
+
+  // Annotation and photo ids are equal here.
+  const std::string old_id = first.sources[0].photo().id;
+  const std::string new_id = std::ranges::find_if(second.sources,
+                                                  [&](const Source& source) {
+                                                    return !source.vetoed && source.id != first.sources[1].id;
+                                                  })
+                                 ->photo()
+                                 .id;
+  CHECK(is_vetoed(passed_back(replaced(text, fmt::format("bear,{0},{0},", old_id),
+                                       fmt::format("bear,{0}.0,{0}.0,", new_id))),
+                  first.sources[0]));
+  check_mentions(error_of([&] { passed_back(replaced(text, ",veto,", ",vetoed,")); }), {"'veto' column"});
+  check_mentions(error_of([&] { plan_for(coco, "licenses = ['Fre']"); }), {"did you mean 'free'"});
 }
 
 TEST_CASE("an edited selection that cannot be followed is an error with its line") {

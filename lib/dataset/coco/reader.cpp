@@ -37,8 +37,8 @@ struct Records {
   std::string text;
   std::uint64_t file_offset = 0;
 
-  [[nodiscard]] std::uint64_t offset_of(const char* position) const {
-    return file_offset + (position - text.data()) - 1;
+  [[nodiscard]] std::uint64_t offset_of(std::string_view part) const {
+    return file_offset + (part.data() - text.data()) - 1;
   }
 };
 
@@ -150,7 +150,7 @@ Instance read_instance(json::object record, const Records& records, const Index&
     if (key == "segmentation") {
       const std::string_view outline = raw_outline(field.value());
       if (outline.find_first_not_of("[] \t\r\n,") == std::string_view::npos) continue;
-      instance.outline_offset = records.offset_of(outline.data());
+      instance.outline_offset = records.offset_of(outline);
       instance.outline_length = outline.rfind(outline.front() == '[' ? ']' : '}') + 1;
     }
   }
