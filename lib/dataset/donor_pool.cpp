@@ -69,10 +69,10 @@ DonorPool::DonorPool(const Dataset& dataset, const SelectOptions& select, const 
   for (std::size_t category = 0; category < count; ++category) {
     if (!slot_of[category]) continue;
     std::vector<double>& lift = tasks_[*slot_of[category]].lift;
-    // The added photo keeps one chance meeting of two rare categories from counting.
+    // The added half keeps one chance meeting of two rare categories from giving a lift above 2.
     for (std::size_t other = 0; other < count; ++other) {
       lift[other] /=
-          photos_with[category] * photos_with[other] / static_cast<double>(dataset.photos.size()) + 1;
+          photos_with[category] * photos_with[other] / static_cast<double>(dataset.photos.size()) + 0.5;
     }
   }
 }
@@ -125,7 +125,7 @@ unsigned DonorPool::concessions(std::uint32_t photo, std::size_t slot, DonorKind
     lifts.push_back(tasks_[slot].lift[category]);
   }
   // One usual object spoils an incongruent scene, but does not make a congruent one.
-  constexpr double clearly_usual = 1.5;
+  constexpr double clearly_usual = 2;
   const bool fits =
       kind == DonorKind::incongruent
           ? std::ranges::none_of(lifts, [](double lift) { return lift > 1; })
