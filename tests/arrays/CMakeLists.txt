@@ -1,3 +1,3 @@
-pkg_check_modules(array_formats REQUIRED IMPORTED_TARGET hdf5 matio)
+find_package(HDF5 REQUIRED COMPONENTS C)
 
-stimforge_tests(stimforge::arrays PkgConfig::array_formats)
+stimforge_tests(stimforge::arrays HDF5::HDF5)

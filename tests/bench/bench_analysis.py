@@ -53,7 +53,9 @@ def transfer_row(scratch, width):
     ours = process_cost(STIMFORGE, "analyze", study, "--out", scratch / "transfer")
     accuracy = json.loads((scratch / "transfer/summary.json").read_text())["transfer"][0]["all_styles"]
     # The peer times its own loop, so its start-up and imports are not held against it.
-    runs = [output_of(PYTHON, PEERS / "ridge_transfer.py", features, table).split() for _ in range(2)]
+    # It gets the better of one BLAS thread and its default, since threads can slow small products down.
+    peer = [PYTHON, PEERS / "ridge_transfer.py", features, table]
+    runs = [output_of("env", *setting, *peer).split() for setting in (["OPENBLAS_NUM_THREADS=1"], [])]
     note = f"accuracy {accuracy:.3f} against {float(runs[0][1]):.3f}"
     seconds = min(float(run[0]) for run in runs)
     return Row(f"ridge transfer, 1,000 splits, {width:,} features", ours.seconds, "RidgeClassifierCV", seconds, note)
