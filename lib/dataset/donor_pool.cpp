@@ -1,7 +1,6 @@
 #include "stimforge/dataset/donor_pool.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <opencv2/imgproc.hpp>
 
@@ -117,19 +116,19 @@ bool DonorPool::is_usable(std::uint32_t photo) const {
 unsigned DonorPool::concessions(std::uint32_t photo, std::size_t slot, DonorKind kind) const {
   const auto seen = inspected_.find(photo);
   unsigned found = seen == inspected_.end() ? 0 : seen->second.value_or(0);
-  std::vector<double> lifts;
-  for (const std::uint32_t index : dataset_.photos[photo].instances) {
+  double highest_lift = 0;
+  double mean_lift = 0;
+  const auto& instances = dataset_.photos[photo].instances;
+  for (const std::uint32_t index : instances) {
     const std::uint32_t category = dataset_.instances[index].category;
     if (is_lookalike_[category]) found |= lookalike;
     if (tasks_[slot].is_lookalike[category]) found |= own_lookalike;
-    lifts.push_back(tasks_[slot].lift[category]);
+    highest_lift = std::max(highest_lift, tasks_[slot].lift[category]);
+    mean_lift += tasks_[slot].lift[category] / static_cast<double>(instances.size());
   }
   // One usual object spoils an incongruent scene, but does not make a congruent one.
   constexpr double clearly_usual = 2;
-  const bool fits =
-      kind == DonorKind::incongruent
-          ? std::ranges::none_of(lifts, [](double lift) { return lift > 1; })
-          : std::reduce(lifts.begin(), lifts.end()) > clearly_usual * static_cast<double>(lifts.size());
+  const bool fits = kind == DonorKind::incongruent ? highest_lift <= 1 : mean_lift > clearly_usual;
   return fits ? found : found | wrong_fit;
 }
 

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t photos_per_round = 256;
 /// Flawless photos to find for each source wanted, so that there is a range to spread over.
 constexpr std::size_t surplus = 10;
+/// Where flawless ones are rare, this many eligible photos for each source will do.
+constexpr std::size_t patience = 100;
 
 std::vector<std::uint32_t> shuffled_photos(const Dataset& dataset, std::uint32_t category,
                                            const Random& random, Funnel& funnel) {
@@ -80,11 +82,11 @@ Shortlist make_shortlist(const Dataset& dataset, std::uint32_t category, const s
   Shortlist shortlist;
   const std::vector<std::uint32_t> photos = shuffled_photos(dataset, category, random, shortlist.funnel);
   const std::size_t wanted = options.per_category.value_or(photos.size());
-  const auto flawless = [&]() -> std::size_t {
-    return std::ranges::count(shortlist.ranked, 0U, &Candidate::concessions);
+  const auto has_enough = [&] {
+    const std::size_t flawless = std::ranges::count(shortlist.ranked, 0U, &Candidate::concessions);
+    return flawless >= surplus * wanted || shortlist.ranked.size() >= patience * wanted;
   };
-  for (std::size_t first = 0; first < photos.size() && flawless() < surplus * wanted;
-       first += photos_per_round) {
+  for (std::size_t first = 0; first < photos.size() && !has_enough(); first += photos_per_round) {
     std::vector<std::vector<Candidate>> round(std::min(photos_per_round, photos.size() - first));
     for_each_index(round.size(), [&](std::size_t i) {
       round[i] = assess_photo(dataset, photos[first + i], category, is_task, options, frame);

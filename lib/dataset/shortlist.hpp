@@ -17,7 +17,7 @@ struct Shortlist {
   std::vector<std::string> problems;
 };
 
-/// Examines the category's photos in a seeded order, and stops once flawless ones are plentiful.
+/// Examines the category's photos in a seeded order, and stops once there is plenty to choose from.
 Shortlist make_shortlist(const Dataset& dataset, std::uint32_t category, const std::vector<bool>& is_task,
                          const SelectOptions& options, const FrameOptions& frame, const Random& random);
 

@@ -93,13 +93,18 @@ std::string merged_manifest(const std::vector<Part>& parts, const std::vector<st
       fail("{}: its columns have been edited", part.set.manifest().name());
   }
   std::string text = csv_line(columns);
-  ManifestRow before;
+  // Of the source in hand, whose views may lie in several shards: digests by donor and mesh.
+  std::string source;
+  std::map<std::pair<std::string, std::string>, std::string> digests;
   for_each_item(parts, [&](const std::vector<ManifestRow>& rows) {
-    const ManifestRow& first = rows.front();
-    if (before["source_id"] == first.at("source_id") && before["inputs_sha256"] != first.at("inputs_sha256"))
-      fail("the shards were made from different photos or outlines of {}", before["source_id"]);
-    before = first;
-    for (const ManifestRow& row : rows) text += manifest_line(row, columns);
+    if (std::exchange(source, rows.front().at("source_id")) != rows.front().at("source_id")) digests.clear();
+    for (const ManifestRow& row : rows) {
+      const std::string& digest = row.at("inputs_sha256");
+      if (digests.try_emplace({row.at("donor_image_id"), row.at("mesh")}, digest).first->second != digest) {
+        fail("the shards were made from different photos or outlines of {}", source);
+      }
+      text += manifest_line(row, columns);
+    }
   });
   return text;
 }
