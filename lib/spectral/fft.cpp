@@ -32,6 +32,14 @@ ComplexLanes* line_for(const LaneFft& fft) {
   riffle(other, tile);
 }
 
+/// Tiles land far apart, so the processor cannot foresee the next ones.
+[[gnu::always_inline]] inline void prefetch_for_writing(const ComplexLanes* first, int count) {
+  for (const ComplexLanes& element : std::span(first, count)) {
+    __builtin_prefetch(&element.re, 1);
+    __builtin_prefetch(&element.im, 1);
+  }
+}
+
 /// The spectra of a strip's left and right halves, for one block of ky.
 struct alignas(64) Tiles {
   std::array<Tile, 2> re;
@@ -80,6 +88,10 @@ STIMFORGE_VECTORISED void tangle(const ComplexLanes* line, const LaneFft& fft, i
                                  const Plane& image) {
   static constexpr ComplexLanes zero{};
   const auto [width, height] = image.size();
+  if (strip + 1 < image.strips() && (block + 1) * lanes <= height) {
+    prefetch_for_writing(image.strip(strip + 1) + block * lanes, lanes);
+    prefetch_for_writing(image.strip(strip + 1) + height - (block + 1) * lanes, lanes);
+  }
   Tiles tiles;
   for (int half = 0; half < 2; ++half) {
     for (int row = 0; row < lanes; ++row) {
@@ -127,6 +139,8 @@ void RealFft::forward(const Plane& image, Spectrum& spectrum) const {
     ComplexLanes* line = line_for(down_);
     down_.run(image.strip(strip), line);
     for (int block = 0; block < spectrum.blocks(); ++block) {
+      if (block + 1 < spectrum.blocks())
+        prefetch_for_writing(spectrum.block(block + 1) + strip * Plane::strip_width, Plane::strip_width);
       untangle(line, down_, block, spectrum.block(block) + strip * Plane::strip_width);
     }
   });

@@ -15,6 +15,12 @@ namespace {
 constexpr int group = 4;
 using Group = std::array<const float*, group>;
 
+/// The processor's own prefetcher loses track of a dozen planes. Asking beyond the end is harmless.
+[[gnu::always_inline]] inline void prefetch(const Group& planes, std::size_t position) {
+  constexpr std::size_t ahead = 256;
+  for (const float* plane : planes) __builtin_prefetch(plane + position + ahead);
+}
+
 /// The last plane repeats to fill its group.
 std::vector<Group> groups_of(Planes first, Planes second) {
   const std::size_t count = first.size() + second.size();
@@ -31,6 +37,7 @@ STIMFORGE_VECTORISED void add_products(const Group& rows, const Group& columns, 
                                        double* totals, int stride) {
   std::array<std::array<Lanes, group>, group> sums{};
   for (std::size_t i = first; i < first + count; i += lanes) {
+    prefetch(columns, i);
     STIMFORGE_EACH_LANE(lane) {
 #pragma GCC unroll 4
       for (int row = 0; row < group; ++row) {
@@ -56,6 +63,7 @@ using MixedGroup = std::array<std::array<float, mix_batch>, group>;
 STIMFORGE_VECTORISED void add_mixture(const Group& inputs, std::size_t first, int count,
                                       const cv::Matx44f weights, MixedGroup& sums) {
   for (int i = 0; i < count; i += lanes) {
+    prefetch(inputs, first + i);
     STIMFORGE_EACH_LANE(lane) {
       std::array<float, group> values;
 #pragma GCC unroll 4
