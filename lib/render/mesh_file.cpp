@@ -19,15 +19,17 @@ namespace stimforge {
 namespace {
 
 /// Keeps assimp inside one folder, and notes the first part that it could not have.
-class FolderAccess : public Assimp::DefaultIOSystem {
+class FolderAccess : public Assimp::IOSystem {
  public:
   FolderAccess(Path folder, std::string& complaint) : folder_(std::move(folder)), complaint_(complaint) {}
 
-  bool Exists(const char* file) const override { return is_inside(file) && DefaultIOSystem::Exists(file); }
+  bool Exists(const char* file) const override { return is_inside(file) && files_.Exists(file); }
+  [[nodiscard]] char getOsSeparator() const override { return files_.getOsSeparator(); }
+  void Close(Assimp::IOStream* stream) override { files_.Close(stream); }
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {
     const bool allowed = is_inside(file);
-    Assimp::IOStream* stream = allowed ? DefaultIOSystem::Open(file, mode) : nullptr;
+    Assimp::IOStream* stream = allowed ? files_.Open(file, mode) : nullptr;
     // assimp would carry on without an OBJ's materials, and paint it gray.
     const bool needed = !allowed || lower_case(Path(file).extension().string()) == ".mtl";
     if (stream == nullptr && needed && complaint_.empty()) {
@@ -42,6 +44,8 @@ class FolderAccess : public Assimp::DefaultIOSystem {
     return !relative.empty() && *relative.begin() != "..";
   }
 
+  // A member, since assimp 6 forbids deriving from it.
+  Assimp::DefaultIOSystem files_;
   Path folder_;
   std::string& complaint_;
 };
