@@ -8,11 +8,9 @@ from dataclasses import astuple
 from functools import partial
 
 import stimforge as sf
-from harness import PROGRAMS, PYTHON, SHARED, Row, best_seconds, output_of
+from harness import ALLOCATOR, PROGRAMS, PYTHON, SHARED, Row, best_seconds, output_of
 
 OPERATORS = ["fill", "blur", "jigsaw", "silhouette", "cartoon"]
-# The program's settings, for both sides. Without them, page faults that depend on each heap's history swamp the call.
-ALLOCATOR = [f"MALLOC_MMAP_THRESHOLD_={32 << 20}", f"MALLOC_TRIM_THRESHOLD_={256 << 20}"]
 TURNS = 10
 SECONDS_OF_THREADED_WORK = 0.3
 

@@ -5,17 +5,15 @@ from statistics import mean
 
 import cv2
 from bench_art import framed_objects
-from harness import PROGRAMS, SHARED, Row, best_seconds, output_of
+from harness import ALLOCATOR, PROGRAMS, SHARED, Row, best_seconds, output_of
 from skimage.morphology import medial_axis
 
 RENDERED = ["place", "stage"]
 SHAPES = ["silhouette", "convex_hull", "outline", "skeleton"]
-# As the stimforge program does for itself.
-KEEP_FREED_MEMORY = [f"MALLOC_MMAP_THRESHOLD_={32 << 20}", f"MALLOC_TRIM_THRESHOLD_={256 << 20}"]
 
 
 def seconds(step, side, donor, *files):
-    return float(output_of("env", *KEEP_FREED_MEMORY, PROGRAMS / "bench_render", step, side, donor, *files))
+    return float(output_of("env", *ALLOCATOR, PROGRAMS / "bench_render", step, side, donor, *files))
 
 
 def summary(task, ours, peer="", theirs=()):

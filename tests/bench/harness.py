@@ -13,6 +13,9 @@ SHARED = Path(os.environ.get("STIMFORGE_SHARED", ROOT.parent / "shared"))
 STIMFORGE = ROOT / "build/bin/stimforge"
 PROGRAMS = ROOT / "build/tests/bin"
 PYTHON = sys.executable
+# The program's own allocator settings, for both sides of a timed call. Without them, page faults that depend on each
+# heap's history can be a third of the time.
+ALLOCATOR = [f"MALLOC_MMAP_THRESHOLD_={32 << 20}", f"MALLOC_TRIM_THRESHOLD_={256 << 20}"]
 
 
 @dataclass
