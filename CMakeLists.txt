@@ -19,6 +19,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+# CMake looks in /usr before a conda environment, and would pair the system's headers with the environment's libraries.
+set(uses_conda_compiler OFF)
+if(DEFINED ENV{CONDA_PREFIX})
+  set(conda_prefix "$ENV{CONDA_PREFIX}")
+  cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" NORMALIZE uses_conda_compiler)
+  if(uses_conda_compiler)
+    list(APPEND CMAKE_PREFIX_PATH "${conda_prefix}")
+  endif()
+endif()
+
 include(cmake/MissingPackages.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/SmallLibraries.cmake)
@@ -28,9 +38,7 @@ include(cmake/Embed.cmake)
 # Each layer may use only the ones before it.
 foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator manipulations lib/dataset lib/imageset
               lib/exports lib/features lib/stats lib/decode lib/behavior lib/report lib/study apps/cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt")
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
 
 include(cmake/Library.cmake)

@@ -2,7 +2,7 @@
 # does. It only warns, since the libraries may be installed elsewhere.
 function(stimforge_name_missing_packages)
   find_program(DPKG_QUERY dpkg-query)
-  if(NOT DPKG_QUERY OR DEFINED ENV{CONDA_PREFIX})
+  if(NOT DPKG_QUERY OR uses_conda_compiler)
     return()
   endif()
   file(STRINGS "${PROJECT_SOURCE_DIR}/tools/packages.txt" lines REGEX "^build ")

@@ -1,6 +1,5 @@
 # Random123 and libcsv are not in environment.yml, so a conda build takes them from their own repositories.
-string(COMPARE NOTEQUAL "$ENV{CONDA_PREFIX}" "" in_conda)
-option(STIMFORGE_FETCH_SMALL_LIBRARIES "Fetch Random123 and libcsv with git" ${in_conda})
+option(STIMFORGE_FETCH_SMALL_LIBRARIES "Fetch Random123 and libcsv with git" ${uses_conda_compiler})
 
 if(STIMFORGE_FETCH_SMALL_LIBRARIES)
   include(FetchContent)

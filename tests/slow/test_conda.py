@@ -30,6 +30,8 @@ def test_the_environment_builds_tests_and_installs(tmp_path):
     inside(
         "cmake", "-S", ".", "-B", "build", "-G", "Ninja", "-DSTIMFORGE_PYTHON=ON", *small_libraries(tmp_path / "small")
     )
+    # Even where the system has the same libraries.
+    assert "INCLUDE_DIR:PATH=/usr/" not in (source / "build/CMakeCache.txt").read_text()
     inside("cmake", "--build", "build")
     assert "100% tests passed" in inside("ctest", "--test-dir", "build", "--output-on-failure", "--no-tests=error")
     inside("cmake", "--install", "build", "--prefix", prefix)

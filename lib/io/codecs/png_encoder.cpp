@@ -1,4 +1,4 @@
-// Encoding is most of the cost of a cheap stimulus, and libpng's takes ten times as long.
+// Encoding is most of the cost of a cheap stimulus, and libpng's takes several times as long.
 #include <isa-l/crc.h>
 #include <opencv2/core.hpp>
 
