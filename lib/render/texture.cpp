@@ -43,10 +43,11 @@ struct Neighbours {
   }
 };
 
+// Only v_muladd, since OpenCV 4 changed from operators to v_sub and v_mul.
 using Color = cv::v_float32x4;
 
 Color between(const Color& from, const Color& to, float share) {
-  return cv::v_muladd(to - from, cv::v_setall_f32(share), from);
+  return cv::v_muladd(cv::v_muladd(from, cv::v_setall_f32(-1), to), cv::v_setall_f32(share), from);
 }
 
 [[gnu::always_inline]] inline Color bilinear(const cv::Mat& level, float u, float v) {
@@ -83,7 +84,7 @@ cv::Vec3f Texture::sample(const cv::Vec2f& uv, float level) const {
   Color color = bilinear(levels_[finer], u, v);
   if (share > 0) color = between(color, bilinear(levels_[finer + 1], u, v), share);
   cv::Vec4f values;
-  cv::v_store(values.val, color * cv::v_setall_f32(1 / white));
+  cv::v_store(values.val, cv::v_muladd(color, cv::v_setall_f32(1 / white), cv::v_setzero_f32()));
   return {values[0], values[1], values[2]};
 }
 
