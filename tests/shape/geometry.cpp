@@ -37,7 +37,7 @@ int part_at(const cv::Mat_<int>& parts, const cv::Point2f& point) {
   for (const int y : {cvFloor(point.y), cvCeil(point.y)}) {
     for (const int x : {cvFloor(point.x), cvCeil(point.x)}) {
       const bool is_near =
-          cv::Rect({}, parts.size()).contains({x, y}) && cv::norm(point - cv::Point2f(x, y)) < 0.75;
+          cv::Rect({}, parts.size()).contains(cv::Point(x, y)) && cv::norm(point - cv::Point2f(x, y)) < 0.75;
       if (is_near && parts(y, x) != 0) return parts(y, x);
     }
   }
