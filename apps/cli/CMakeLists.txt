@@ -6,6 +6,14 @@ target_include_directories(stimforge_cli_support PUBLIC .)
 target_link_libraries(stimforge_cli_support PUBLIC stimforge::io PRIVATE CLI11::CLI11 TBB::tbb)
 stimforge_compile_options(stimforge_cli_support)
 
+# Most of a short command's time goes to the loader, which tries the libraries in order for each of 26,000 symbols.
+# Those that define the most come first, even if only OpenCV needs them.
+pkg_check_modules(openblas REQUIRED openblas)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+list(GET openblas_LINK_LIBRARIES 0 first_libraries)
+list(APPEND first_libraries "${OPENSSL_CRYPTO_LIBRARY}" -lstdc++ "${OPENCV_core_LIBRARY}" "${OPENCV_imgproc_LIBRARY}")
+list(JOIN first_libraries "," first_libraries)
+
 # stimforge_program(NAME FOLDER LIBRARY...): each FOLDER/X.cpp defines `Command X_command()`.
 function(stimforge_program program folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -17,6 +25,7 @@ function(stimforge_program program folder)
   configure_file(main.cpp.in ${program}_main.cpp @ONLY)
   add_executable(${program} ${sources} "${CMAKE_CURRENT_BINARY_DIR}/${program}_main.cpp")
   target_link_libraries(${program} PRIVATE stimforge_cli_support ${ARGN})
+  target_link_options(${program} PRIVATE "LINKER:--push-state,--no-as-needed,${first_libraries},--pop-state")
   stimforge_compile_options(${program})
   set_property(GLOBAL APPEND PROPERTY STIMFORGE_PROGRAMS ${program})
 endfunction()

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from ._native import Mesh, default_degrees
 from ._types import Array
-from .chain import Chain, step_text
+from .chain import apply_step
 '''
 
 TYPES = {"boolean": "bool", "integer": "int", "number": "float"}
@@ -72,11 +72,12 @@ def declaration(operator: dict[str, Any]) -> str:
 
 
 def body(operator: dict[str, Any]) -> str:
-    values = "".join(f", ({p['name']!r}, {argument_name(p)}, {p['default']!r})" for p in operator["parameters"])
-    return (
-        f"    _chain = Chain(step_text({operator['name']!r}{values}), seed=seed, degrees=degrees, white=white)\n"
-        "    return _chain(image, mask, donor_image=donor_image, mesh=mesh)\n"
-    )
+    lines = [f"_step = {operator['name']!r}"]
+    for parameter in operator["parameters"]:
+        name = argument_name(parameter)
+        lines += [f"if {name} != {parameter['default']!r}:", f"    _step += f' {parameter['name']}={{{name}}}'"]
+    lines.append(f"return apply_step(_step, image, mask, {', '.join(INPUTS)})")
+    return "".join(f"    {line}\n" for line in lines)
 
 
 def main(program: str, package: str) -> None:

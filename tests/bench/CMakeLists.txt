@@ -13,4 +13,9 @@ pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
 stimforge_benchmark(texture stimforge::spectral stimforge::io PkgConfig::fftw TBB::tbb)
 stimforge_benchmark(render stimforge::manipulations TBB::tbb)
 
-stimforge_benchmark(python stimforge::manipulations stimforge::io TBB::tbb)
+# Loaded into Python, so that both sides of the comparison have the same heap and the same caches.
+add_library(bench_python MODULE python.cpp)
+target_link_libraries(bench_python PRIVATE stimforge::manipulations)
+target_link_options(bench_python PRIVATE LINKER:--exclude-libs,ALL)
+stimforge_compile_options(bench_python)
+set_target_properties(bench_python PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")

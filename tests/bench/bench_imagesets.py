@@ -1,4 +1,4 @@
-"""Whole runs of the program: the two imagesets, start-up, and an annotation file the size of COCO train."""
+"""Whole runs of the program: the two imagesets, and an annotation file the size of COCO train."""
 
 import json
 import os
@@ -79,8 +79,4 @@ def rows(scratch):
     ):
         cost = generate(recipe, scratch / "set", *SOURCES, *options, runs=3)
         yield Row(task, cost.seconds, note=f"{cost.megabytes:.0f} MB of memory")
-    icon = SHARED / "inputs/images/upright.png"
-    yield Row(
-        "`apply` on a 96x64 image", process_cost(STIMFORGE, "apply", icon, "--out", scratch / "a.png", runs=30).seconds
-    )
     yield large_file(scratch)

@@ -1,66 +1,89 @@
 """What a call from Python costs beside the same call in C++, and what a second Python thread gains."""
 
-import json
-import subprocess
-import sys
+import ctypes
+import math
+import os
+import statistics
+import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple
 from functools import partial
 
+import numpy as np
 import stimforge as sf
-from harness import ALLOCATOR, PROGRAMS, PYTHON, SHARED, Row, best_seconds, output_of
+from harness import PROGRAMS, SHARED, Row, best_seconds
 
-OPERATORS = ["fill", "blur", "jigsaw", "silhouette", "cartoon"]
-TURNS = 10
-SECONDS_OF_THREADED_WORK = 0.3
+# Names of operators, to time only some.
+CHOSEN = os.environ.get("STIMFORGE_OPERATORS", "").split() or sf.ops.__all__
+MOST_SECONDS = 2
+SECONDS_A_TURN = 0.002
+SECONDS_OF_THREADED_WORK = 0.03
 
-
-def beside_cpp(name, call, cpp):
-    ours, theirs = [], []
-    # Taking turns exposes both sides to the same load.
-    for _ in range(TURNS):
-        print(name, file=cpp.stdin, flush=True)
-        theirs.append(float(cpp.stdout.readline()))
-        ours.append(best_seconds(call))
-    return min(ours), min(theirs)
+step_seconds = ctypes.CDLL(str(PROGRAMS / "bench_python.so")).step_seconds
+step_seconds.argtypes = [ctypes.c_char_p, *[ctypes.c_int] * 3, *[np.ctypeslib.ndpointer(np.uint8, flags="C")] * 3]
+step_seconds.restype = ctypes.c_double
 
 
-def on_threads(count, call, calls):
+def in_turns(first, second):
+    """The seconds of each, in the turn with the median ratio. Neighbouring timings meet the same load and the same
+    heap, and each side leads in half of the turns. Turns go on until that median is steady, whatever its value."""
+    turns, end = [], time.perf_counter() + MOST_SECONDS
+    while True:
+        turns += [(first(), second()), (second(), first())[::-1]]
+        ratios = np.log([a / b for a, b in turns])
+        standard_error = 1.86 * np.median(abs(ratios - np.median(ratios))) / math.sqrt(len(turns))
+        if (len(turns) >= 20 and standard_error < 0.005) or (len(turns) >= 6 and time.perf_counter() > end):
+            return turns[np.argsort(ratios)[len(turns) // 2]]
+
+
+def processor_seconds(call, runs):
+    start = time.thread_time()
+    for _ in range(runs):
+        call()
+    return (time.thread_time() - start) / runs
+
+
+def on_threads(pool, count, call, calls):
     def work(_):
-        for _ in range(calls // count):
+        for _ in range(calls):
             call()
 
-    with ThreadPoolExecutor(count) as pool:
-        return best_seconds(lambda: list(pool.map(work, range(count)))) / calls
+    return best_seconds(lambda: list(pool.map(work, range(count))), runs=1) / (calls * count)
 
 
-def measure(scratch):
+def measure(name, image, mask, donor, pool):
+    call = partial(getattr(sf.ops, name), image, mask, donor_image=donor)
+
+    once = best_seconds(call, runs=2)
+    runs = math.ceil(SECONDS_A_TURN / once)
+    cpp = partial(
+        step_seconds, name.rstrip("_").encode(), runs, len(image), image.size // mask.size, image, mask, donor
+    )
+    assert cpp() > 0, f"{name} failed in C++"
+    ours, theirs = in_turns(partial(processor_seconds, call, runs), cpp)
+    calls = math.ceil(SECONDS_OF_THREADED_WORK / once)
+    two, one = in_turns(*(partial(on_threads, pool, count, call, calls) for count in (2, 1)))
+    return ours, theirs, one / two
+
+
+def rows(scratch):
     coco = {"annotations": SHARED / "coco/instances.json", "images": SHARED / "coco/images"}
     stimuli = sf.generate("styles", scratch, conditions=["coco_gray", "coco_color"], per_category=1, **coco)
     # Otherwise one call would already use both cores.
     sf.set_threads(1)
-    for row in range(2):
-        image, mask = stimuli.image(row), stimuli.mask(row)
-        files = [stimuli.folder / stimuli.manifest[column][row] for column in ("filename", "mask")]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([PROGRAMS / "bench_python", *files], **pipes) as cpp:
-            for name in OPERATORS:
-                task = f"{name}, 512 px {'colour' if image.ndim == 3 else 'gray'}"
-                call = partial(getattr(sf.ops, name), image, mask)
-                ours, theirs = beside_cpp(name, call, cpp)
-                yield Row(
-                    f"{task}, from Python", ours, "from C++", theirs, f"{ours / theirs - 1:+.1%}; the aim is +10%"
-                )
-                calls = 2 * max(1, round(SECONDS_OF_THREADED_WORK / ours / 2))
-                two, one = (on_threads(count, call, calls) for count in (2, 1))
-                yield Row(f"{task}, two Python threads", two, "one thread", one, f"{one / two:.2f}x; the aim is 1.7x")
-
-
-def rows(scratch):
-    lines = output_of("env", *ALLOCATOR, PYTHON, __file__, scratch).splitlines()
-    return [Row(*json.loads(line)) for line in lines]
-
-
-if __name__ == "__main__":
-    for measured in measure(sys.argv[1]):
-        print(json.dumps(astuple(measured)))
+    costs, gains = {}, {}
+    with ThreadPoolExecutor(2) as pool:
+        for row in range(2):
+            image, mask, donor = stimuli.image(row), stimuli.mask(row), stimuli.image(row + 2)
+            kind = "colour" if image.ndim == 3 else "gray"
+            for name in CHOSEN:
+                task = f"{name}, 512 px {kind}"
+                ours, theirs, gains[task] = measure(name, image, mask, donor, pool)
+                costs[task] = ours / theirs - 1
+                yield Row(task, ours, "from C++", theirs, f"{costs[task]:+.1%}; two threads {gains[task]:.2f}x")
+    sf.set_threads(None)
+    dearest, weakest = max(costs, key=costs.get), min(gains, key=gains.get)
+    print(
+        f"\nPython adds {statistics.median(costs.values()):+.1%} at the median and {costs[dearest]:+.1%} at most "
+        f"({dearest}); the aim is +10%. Two threads give {statistics.median(gains.values()):.2f}x at the median and "
+        f"{gains[weakest]:.2f}x at least ({weakest}); the aim is 1.7x."
+    )

@@ -1,6 +1,7 @@
 import ast
 import inspect
 import json
+import subprocess
 import sys
 import threading
 import tracemalloc
@@ -95,6 +96,32 @@ def test_packed_arrays_are_not_copied(image, mask, dtype):
     assert peak < mask.nbytes / 2
     assert result.flags.writeable
     assert not result.flags.owndata
+
+
+def test_memory_that_only_looks_ready_is_converted_or_refused(image, mask):
+    floats = image.astype(np.float32)
+    expected = sf.ops.blur(floats, mask, region="object")
+    misaligned = np.frombuffer(b"x" + floats.tobytes(), np.float32, offset=1).reshape(image.shape)
+    assert_array_equal(sf.ops.blur(misaligned, mask.astype(np.int8), region="object"), expected)
+    with pytest.raises(sf.Error, match="white=1"):
+        sf.ops.blur(floats / 255)
+    with pytest.raises(sf.Error, match="white=1"):
+        sf.ops.swap(image, mask, donor_image=floats / 255)
+    with pytest.raises(TypeError, match="int8"):
+        sf.ops.blur(image.view(np.int8))
+    with pytest.raises(sf.Error, match="empty"):
+        sf.ops.blur(image, mask[:0])
+
+
+def test_a_call_reuses_the_memory_of_the_last():
+    script = """if True:
+        import resource, numpy, stimforge
+        image = numpy.zeros((512, 512, 3), numpy.uint8)
+        for _ in range(9):
+            before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+            stimforge.ops.gray(image)
+        print(resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before)"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) < 100
 
 
 def test_other_threads_run_during_a_call(image):

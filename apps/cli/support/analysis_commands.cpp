@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
@@ -30,8 +29,6 @@ Command analysis_command(const std::string& name, std::vector<Option> options,
 
 void hand_over_to_analysis(char** argv) {
   const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("stimforge-analysis");
-  // Otherwise OpenBLAS starts a thread for each core as it loads, and none is ever used.
-  ::setenv("OPENBLAS_NUM_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no thread has started.
   ::execv(program.c_str(), argv);
   fail("cannot start {}: {}", program.string(), std::generic_category().message(errno));
 }

@@ -1,5 +1,6 @@
 #include "arrays.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "stimforge/core/limits.hpp"
@@ -21,6 +22,39 @@ cv::Mat as_matrix(const ArrayIn& array) {
   return {static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)),
           CV_MAKETYPE(is_bytes ? CV_8U : CV_32F, static_cast<int>(channels)),
           const_cast<void*>(array.data())};
+}
+
+Borrowed::Borrowed(nb::handle array) {
+  if (PyObject_CheckBuffer(array.ptr()) != 0 &&
+      PyObject_GetBuffer(array.ptr(), &view_, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0) {
+    PyErr_Clear();
+  }
+}
+
+Borrowed::~Borrowed() { PyBuffer_Release(&view_); }
+
+cv::Mat Borrowed::matrix(std::string_view format, int depth) const {
+  if (view_.obj == nullptr || view_.format != format) return {};
+  const bool is_rgb = view_.ndim == 3 && view_.shape[2] == 3;
+  if ((view_.ndim != 2 && !is_rgb) || reinterpret_cast<std::uintptr_t>(view_.buf) % view_.itemsize != 0)
+    return {};
+  if (std::max(view_.shape[0], view_.shape[1]) > max_image_side ||
+      view_.shape[0] * view_.shape[1] > max_image_pixels)
+    return {};
+  return {static_cast<int>(view_.shape[0]), static_cast<int>(view_.shape[1]),
+          CV_MAKETYPE(depth, is_rgb ? 3 : 1), view_.buf};
+}
+
+cv::Mat Borrowed::image() const {
+  if (cv::Mat bytes = matrix("B", CV_8U); !bytes.empty()) return bytes;
+  const cv::Mat floats = matrix("f", CV_32F);
+  return !floats.empty() && *floats.ptr<float>(floats.rows / 2, floats.cols / 2) > 1 ? floats : cv::Mat();
+}
+
+cv::Mat Borrowed::mask() const {
+  if (view_.ndim != 2) return {};
+  const cv::Mat levels = matrix("B", CV_8U);
+  return levels.empty() ? matrix("?", CV_8U) : levels;
 }
 
 nb::object as_array(const cv::Mat& matrix) {

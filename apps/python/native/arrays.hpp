@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include <nanobind/ndarray.h>
 #include <opencv2/core/mat.hpp>
 
@@ -11,6 +13,25 @@ using ArrayIn = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 
 /// A view of an array of uint8 or float32, as rows, columns and perhaps channels. The array must outlive it.
 cv::Mat as_matrix(const ArrayIn& array);
+
+/// Borrows an array's memory, if that needs no conversion. It costs far less than an ArrayIn.
+class Borrowed {
+ public:
+  explicit Borrowed(nb::handle array);
+  Borrowed(const Borrowed&) = delete;
+  Borrowed& operator=(const Borrowed&) = delete;
+  ~Borrowed();
+
+  /// Gray or RGB pixels, of uint8 or of float32 that plainly runs to 255; else empty.
+  [[nodiscard]] cv::Mat image() const;
+  /// Two axes of uint8 or booleans; else empty.
+  [[nodiscard]] cv::Mat mask() const;
+
+ private:
+  [[nodiscard]] cv::Mat matrix(std::string_view format, int depth) const;
+
+  Py_buffer view_{};
+};
 
 /// An array that keeps the matrix alive, or None for an empty one. Pixels are copied only if the matrix is a
 /// view of someone else's memory. Needs the GIL.

@@ -22,9 +22,12 @@ struct MeshFile {
   std::shared_ptr<const Mesh> mesh;
 };
 
-cv::Mat mask_of(const std::optional<ArrayIn>& mask) {
-  if (!mask) return {};
-  const cv::Mat levels = with_context("mask", [&] { return as_matrix(*mask); });
+cv::Mat matrix_of(std::string_view name, const std::optional<ArrayIn>& array) {
+  return array ? with_context(name, [&] { return as_matrix(*array); }) : cv::Mat();
+}
+
+cv::Mat mask_of(const cv::Mat& levels) {
+  if (levels.empty()) return {};
   return levels.depth() == CV_8U ? mask_from_levels(levels) : to_bytes(levels * 255);
 }
 
@@ -33,29 +36,51 @@ void stop_if_interrupted() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+/// The scene after the steps, with an image of the same type as `pixels`.
+Scene run_steps(const ParsedChain& chain, const cv::Mat& pixels, const cv::Mat& mask, double degrees,
+                std::uint64_t seed, std::optional<std::uint64_t> key, const Supplies& supplies) {
+  const nb::gil_scoped_release released;
+  const Random random = key ? Random(seed).stream(*key) : Random(seed);
+  Scene scene = make_scene(pixels, mask_of(mask), degrees);
+  for (std::size_t index = 0; index < chain.steps.size(); ++index) {
+    if (index > 0) stop_if_interrupted();
+    scene = apply_step(chain.steps, index, scene, random, supplies);
+  }
+  scene.image = with_channels(scene.image, pixels.channels());
+  if (pixels.depth() == CV_8U) scene.image = to_bytes(scene.image);
+  return scene;
+}
+
+Supplies supplies_of(const cv::Mat& donor, const MeshFile* mesh) {
+  Supplies supplies;
+  if (!donor.empty()) supplies.donor = [&donor](DonorKind) { return to_bytes(donor); };
+  if (mesh != nullptr) supplies.mesh = [mesh] { return mesh->mesh; };
+  return supplies;
+}
+
+/// The new image, or None if an array must be converted or checked first. The cheapest operators take a tenth
+/// of a millisecond, so the usual call is spared all that run() needs of Python.
+nb::object run_plain(const ParsedChain& chain, nb::handle image, nb::handle mask, double degrees,
+                     std::uint64_t seed, std::optional<std::uint64_t> key, nb::handle donor,
+                     const MeshFile* mesh) {
+  const Borrowed image_memory(image);
+  const Borrowed mask_memory(mask);
+  const Borrowed donor_memory(donor);
+  const cv::Mat pixels = image_memory.image();
+  const cv::Mat levels = mask_memory.mask();
+  const cv::Mat photo = donor_memory.image();
+  if (pixels.empty() || levels.empty() != mask.is_none() || photo.empty() != donor.is_none())
+    return nb::none();
+  return as_array(run_steps(chain, pixels, levels, degrees, seed, key, supplies_of(photo, mesh)).image);
+}
+
 nb::tuple run(const ParsedChain& chain, const ArrayIn& image, const std::optional<ArrayIn>& mask,
               double degrees, std::uint64_t seed, std::optional<std::uint64_t> key,
               const std::optional<ArrayIn>& donor, const MeshFile* mesh, bool whole_scene) {
-  const cv::Mat pixels = with_context("image", [&] { return as_matrix(image); });
-  Supplies supplies;
-  if (donor) {
-    const cv::Mat photo = with_context("donor_image", [&] { return as_matrix(*donor); });
-    supplies.donor = [photo](DonorKind) { return to_bytes(photo); };
-  }
-  if (mesh != nullptr) supplies.mesh = [mesh] { return mesh->mesh; };
-
-  Scene scene;
-  {
-    const nb::gil_scoped_release released;
-    const Random random = key ? Random(seed).stream(*key) : Random(seed);
-    scene = make_scene(pixels, mask_of(mask), degrees);
-    for (std::size_t index = 0; index < chain.steps.size(); ++index) {
-      if (index > 0) stop_if_interrupted();
-      scene = apply_step(chain.steps, index, scene, random, supplies);
-    }
-    scene.image = with_channels(scene.image, pixels.channels());
-    if (pixels.depth() == CV_8U) scene.image = to_bytes(scene.image);
-  }
+  const cv::Mat pixels = matrix_of("image", image);
+  const cv::Mat photo = matrix_of("donor_image", donor);
+  const Scene scene =
+      run_steps(chain, pixels, matrix_of("mask", mask), degrees, seed, key, supplies_of(photo, mesh));
   if (!whole_scene) return nb::make_tuple(as_array(scene.image));
   const cv::Rect& box = scene.box;
   return nb::make_tuple(as_array(scene.image), as_array(scene.mask),
@@ -83,10 +108,17 @@ void bind_chains(nb::module_& module) {
       .def(
           "__init__",
           [](ParsedChain* self, const std::vector<std::string>& steps, const nb::dict& functions) {
-            new (self) ParsedChain{
-                Options::as_usage("steps", [&] { return parse_chain(registry_with(functions), steps); })};
+            new (self) ParsedChain{Options::as_usage("steps", [&] {
+              return functions.empty() ? parse_chain(builtin_registry(), steps)
+                                       : parse_chain(registry_with(functions), steps);
+            })};
           },
           nb::arg("steps"), nb::arg("functions"))
+      .def("run_plain", run_plain, nb::arg("image").none(), nb::arg("mask").none(), nb::arg("degrees"),
+           nb::arg("seed"), nb::arg("key").none(), nb::arg("donor").none(), nb::arg("mesh").none(),
+           nb::sig(
+               "def run_plain(self, image: object, mask: object, degrees: float, seed: int, key: int | None, "
+               "donor: object, mesh: Mesh | None) -> typing.Any"))
       .def("run", run, nb::arg("image"), nb::arg("mask").none(), nb::arg("degrees"), nb::arg("seed"),
            nb::arg("key").none(), nb::arg("donor").none(), nb::arg("mesh").none(), nb::arg("whole_scene"));
 }

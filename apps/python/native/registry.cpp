@@ -32,9 +32,13 @@ Operator declare_function(const std::string& name, nb::handle function) {
 
 }  // namespace
 
-Registry registry_with(const nb::dict& functions) {
+const Registry& builtin_registry() {
   static const Registry builtin = builtin_operators();
-  Registry registry = builtin;
+  return builtin;
+}
+
+Registry registry_with(const nb::dict& functions) {
+  Registry registry = builtin_registry();
   for (const auto& [name, function] : functions)
     registry.add(declare_function(nb::cast<std::string>(name), function));
   return registry;

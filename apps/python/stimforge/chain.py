@@ -77,7 +77,11 @@ class Chain:
         mesh: Mesh | None = None,
     ) -> Array:
         """A new image, of the same type and with the same channels. The arguments are those of `run`."""
-        result: Array = self._apply(image, mask, key, donor_image, mesh, whole_scene=False)[0]
+        result: Array | None = None
+        if self.white is None and not self.vary and self.seed >= 0 and (key is None or key >= 0):
+            result = self._parsed.run_plain(image, mask, self.degrees, self.seed, key, donor_image, mesh)
+        if result is None:
+            result = self._apply(image, mask, key, donor_image, mesh, whole_scene=False)[0]
         return result
 
     def run(
@@ -111,7 +115,7 @@ class Chain:
         self._parse()
 
     def _parse(self) -> None:
-        self._parsed = _native.ParsedChain(self._steps, self._operators) if self._operators else _parsed(self._steps)
+        self._parsed = _native.ParsedChain(self._steps, self._operators) if self._operators else _parsed(*self._steps)
 
     def _apply(
         self,
@@ -139,10 +143,24 @@ class Chain:
 
 
 @lru_cache(maxsize=256)
-def _parsed(steps: tuple[str, ...]) -> _native.ParsedChain:
+def _parsed(*steps: str) -> _native.ParsedChain:
     return _native.ParsedChain(steps, {})
 
 
-def step_text(operator: str, *parameters: tuple[str, object, object]) -> str:
-    """From each parameter's name, value and default."""
-    return " ".join([operator, *[f"{name}={value}" for name, value, default in parameters if value != default]])
+def apply_step(
+    step: str,
+    image: ArrayLike,
+    mask: ArrayLike | None,
+    seed: int,
+    degrees: float,
+    white: float | None,
+    donor_image: ArrayLike | None,
+    mesh: Mesh | None,
+) -> Array:
+    """What each function of `ops` calls. Making a Chain would cost a good part of a cheap operator's time."""
+    result: Array | None = None
+    if white is None and seed >= 0:
+        result = _parsed(step).run_plain(image, mask, degrees, seed, None, donor_image, mesh)
+    if result is None:
+        return Chain(step, seed=seed, degrees=degrees, white=white)(image, mask, donor_image=donor_image, mesh=mesh)
+    return result
