@@ -5,6 +5,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/category_donors.hpp"
 
 namespace stimforge {
 namespace {
@@ -198,6 +199,7 @@ class DonorAssigner {
 
 void assign_donors(const std::vector<Source*>& sources, const DonorRequest& request,
                    const Progress& progress) {
+  if (is_by_category(request.kind)) return assign_category_donors(sources, request, progress);
   DonorAssigner(sources, request, progress).assign();
 }
 

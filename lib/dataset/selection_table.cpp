@@ -9,8 +9,22 @@ namespace stimforge {
 namespace {
 
 constexpr const char* replaced = "replaced";
-constexpr const char* incongruent_column = "donor_image_id";
-constexpr const char* congruent_column = "congruent_donor_image_id";
+
+std::string donor_column(DonorKind kind) {
+  return (kind == DonorKind::incongruent ? "" : donor_kind_names()[static_cast<int>(kind)] + '_') +
+         "donor_image_id";
+}
+
+/// These kinds have columns only in a selection that uses them.
+std::set<DonorKind> kinds_by_category(const std::vector<Source>& sources) {
+  std::set<DonorKind> kinds;
+  for (const Source& source : sources) {
+    for (const auto& [kind, donors] : source.donors) {
+      if (is_by_category(kind)) kinds.insert(kind);
+    }
+  }
+  return kinds;
+}
 
 SelectionRow::Veto read_veto(const std::string& cell, const std::string& where) {
   const std::string word = lower_case(cell);
@@ -36,16 +50,18 @@ std::string donor_ids(const Source& source, DonorKind kind) {
 }
 
 /// The cells that decide which stimuli are made.
-std::vector<std::string> deciding_cells(const Source& source) {
-  return {source.id,
-          source.vetoed ? replaced : "",
-          source.category,
-          source.photo().id,
-          source.instance().id,
-          donor_ids(source, DonorKind::incongruent),
-          donor_ids(source, DonorKind::congruent),
-          source.mesh,
-          source.condition};
+std::vector<std::string> deciding_cells(const Source& source, const std::set<DonorKind>& more_donors) {
+  std::vector<std::string> cells = {source.id,
+                                    source.vetoed ? replaced : "",
+                                    source.category,
+                                    source.photo().id,
+                                    source.instance().id,
+                                    donor_ids(source, DonorKind::incongruent),
+                                    donor_ids(source, DonorKind::congruent),
+                                    source.mesh,
+                                    source.condition};
+  for (const DonorKind kind : more_donors) cells.push_back(donor_ids(source, kind));
+  return cells;
 }
 
 }  // namespace
@@ -62,8 +78,11 @@ std::vector<SelectionRow> read_selection(const Path& path) {
   const auto category = reader("category");
   const auto condition = reader("condition");
   const auto image_id = reader("image_id");
-  const auto incongruent = reader(incongruent_column);
-  const auto congruent = reader(congruent_column);
+  std::map<DonorKind, decltype(reader(""))> donors;
+  for (std::size_t index = 0; index < donor_kind_names().size(); ++index) {
+    const auto kind = static_cast<DonorKind>(index);
+    donors.emplace(kind, reader(donor_column(kind)));
+  }
   const auto mesh = reader("mesh");
   const auto source_id = reader("source_id");
   const auto selected_with = reader("selected_with");
@@ -80,11 +99,11 @@ std::vector<SelectionRow> read_selection(const Path& path) {
                     condition(row),
                     image_id(row),
                     without_decimals(table.cell(row, annotation_column)),
-                    {{DonorKind::incongruent, split(incongruent(row), '|')},
-                     {DonorKind::congruent, split(congruent(row), '|')}},
+                    {},
                     mesh(row),
                     source_id(row),
                     selected_with(row)});
+    for (const auto& [kind, ids] : donors) rows.back().donors[kind] = split(ids(row), '|');
   }
   if (rows.empty()) fail("{}: it lists no sources", path.string());
   return rows;
@@ -92,9 +111,19 @@ std::vector<SelectionRow> read_selection(const Path& path) {
 
 std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame,
                           const std::string& selected_with) {
-  std::string text = csv_line({"source_id", "veto", "category", "image_id", "annotation_id",
-                               incongruent_column, congruent_column, "mesh", "condition", "file_name",
-                               "size_deg", "x", "y", "flags", "selected_with"});
+  const std::set<DonorKind> more_donors = kinds_by_category(sources);
+  std::vector<std::string> header = {"source_id",
+                                     "veto",
+                                     "category",
+                                     "image_id",
+                                     "annotation_id",
+                                     donor_column(DonorKind::incongruent),
+                                     donor_column(DonorKind::congruent),
+                                     "mesh",
+                                     "condition"};
+  for (const DonorKind kind : more_donors) header.push_back(donor_column(kind));
+  header.insert(header.end(), {"file_name", "size_deg", "x", "y", "flags", "selected_with"});
+  std::string text = csv_line(header);
   for (const Source& source : sources) {
     const cv::Rect2d& box = source.box;
     const auto measure = [&](double value) { return box.empty() ? "" : fmt::format("{:.3f}", value); };
@@ -102,7 +131,7 @@ std::string selection_csv(const std::vector<Source>& sources, const FrameOptions
     for (const auto& [kind, donors] : source.donors) {
       for (const Donor& donor : donors) flags.insert(donor.flags.begin(), donor.flags.end());
     }
-    std::vector<std::string> cells = deciding_cells(source);
+    std::vector<std::string> cells = deciding_cells(source, more_donors);
     cells.insert(
         cells.end(),
         {source.photo().file_name, measure(std::max(box.width, box.height) / frame.scale().pixels_per_degree),
@@ -114,9 +143,10 @@ std::string selection_csv(const std::vector<Source>& sources, const FrameOptions
 }
 
 std::string selection_digest(const std::vector<Source>& sources) {
+  const std::set<DonorKind> more_donors = kinds_by_category(sources);
   std::string text;
   for (const Source& source : sources) {
-    if (!source.vetoed) text += csv_line(deciding_cells(source));
+    if (!source.vetoed) text += csv_line(deciding_cells(source, more_donors));
   }
   return sha256(text);
 }

@@ -1,9 +1,23 @@
 #include "stimforge/dataset/source.hpp"
 
+#include "stimforge/core/box_fill.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 
 namespace stimforge {
+
+const std::vector<std::string>& donor_kind_names() {
+  static const std::vector<std::string> names = {"incongruent", "congruent", "same_category",
+                                                 "random_category", "next_category"};
+  return names;
+}
+
+cv::Mat read_donor(const Dataset& pool, const Donor& donor, bool gray) {
+  const Photo& photo = pool.photos[donor.photo];
+  if (donor.erased.empty()) return read_image(pool.path_of(photo), {.gray = gray}).flattened();
+  return tiled_over(read_image(pool.path_of(photo), {gray, photo.size}).flattened(), donor.erased);
+}
 
 std::string inputs_digest(const Source& source, std::string_view photo_bytes) {
   std::string parts = sha256(photo_bytes);

@@ -16,7 +16,15 @@ struct Donor {
   std::string id;
   std::uint32_t photo = 0;
   std::set<std::string> flags = {};
+  /// Of a donor chosen by category: that category, and the box in the photo that is tiled over.
+  std::string category = {};
+  cv::Rect erased = {};
 };
+
+/// As in a step, and in the order of DonorKind.
+const std::vector<std::string>& donor_kind_names();
+/// The whole photo, as operators are handed it.
+cv::Mat read_donor(const Dataset& pool, const Donor& donor, bool gray);
 
 /// One object chosen for a set, with all that selection assigns to it.
 struct Source {

@@ -14,6 +14,10 @@
 namespace stimforge {
 namespace {
 
+std::string panel_name(DonorKind kind) {
+  return kind == DonorKind::incongruent ? "donor" : donor_kind_names()[static_cast<int>(kind)] + " donor";
+}
+
 namespace fs = std::filesystem;
 
 void check_folder(const Path& folder, const std::string& selection, const Path& passed_selection) {
@@ -70,10 +74,8 @@ std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, 
   }
   for (const auto& [kind, donors] : source.donors) {
     const Donor& donor = donors.front();
-    const Path path = plan.donor_pool->path_of(plan.donor_pool->photos[donor.photo]);
-    const cv::Mat pixels = read_image(path, {.gray = scene.image.channels() == 1}).flattened();
-    add(kind == DonorKind::congruent ? "congruent donor" : "donor",
-        resample(pixels, centre_window(pixels.size(), frame.size), frame.size),
+    const cv::Mat pixels = read_donor(*plan.donor_pool, donor, scene.image.channels() == 1);
+    add(panel_name(kind), resample(pixels, centre_window(pixels.size(), frame.size), frame.size),
         donor.flags)["donor_image_id"] = donor.id;
   }
   return rows;
@@ -105,8 +107,10 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
       problems[i] = fmt::format("{} failed: {}", plan.sources[i].id, error.what());
     }
   });
-  GalleryWriter gallery(folder / set_files::gallery, "Selection",
-                        {"outline", "cut-out", "donor", "congruent donor"}, plan.recipe.frame.size);
+  std::vector<std::string> panels = {"outline", "cut-out"};
+  for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind)
+    panels.push_back(panel_name(static_cast<DonorKind>(kind)));
+  GalleryWriter gallery(folder / set_files::gallery, "Selection", panels, plan.recipe.frame.size);
   for (std::size_t i = 0; i < previews.size(); ++i) gallery.add(plan.sources[i].id, previews[i]);
   gallery.finish();
   std::erase(problems, "");

@@ -17,7 +17,9 @@ std::vector<std::string> manifest_columns(const Recipe& recipe) {
       "view",          "mesh",          "mesh_credit",    "mask_sha256", "inputs_sha256"};
   for (const Condition& condition : recipe.conditions) {
     for (const Step& step : condition.chain) {
-      for (const std::string& column : step.op->records) {
+      std::vector<std::string> own = step.op->records;
+      if (const auto kind = donor_of(step); kind && is_by_category(*kind)) own.emplace_back("donor_category");
+      for (const std::string& column : own) {
         if (std::ranges::count(columns, column) == 0) columns.push_back(column);
       }
     }

@@ -104,7 +104,7 @@ decltype(SelectionRequest::unmet_need) needs_of(const Recipe& recipe, const std:
     // Regions need only the size of the image.
     const Scene scene{object.mask, object.mask, object.box, scale.pixels_per_degree, {}, {}, {}};
     for (const auto& [text, step] : demanding) {
-      if (!step.op->accepts(scale, step.options, make_region(scene, step.settings)))
+      if (!step.op->accepts(scene, step.options, make_region(scene, step.settings)))
         return step.op->requirement;
     }
     return {};
@@ -141,7 +141,8 @@ class Planner {
       fail("{}: the recipe has no condition '{}' with a folder of its own", rows_.front().where,
            rows_.front().condition);
     }
-    for (const DonorKind kind : {DonorKind::incongruent, DonorKind::congruent}) give_donors(kind);
+    for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind)
+      give_donors(static_cast<DonorKind>(kind));
     give_meshes();
     return std::move(plan_);
   }
@@ -193,9 +194,9 @@ class Planner {
     if (sources.empty()) return;
 
     const bool has_annotations = dataset_->kind == Dataset::Kind::annotations && inputs_.backgrounds.empty();
-    if (!has_annotations && kind == DonorKind::congruent) {
-      fail<UsageError>(
-          "donor=congruent needs annotated photos to choose from, which a folder of backgrounds lacks");
+    if (!has_annotations && kind != DonorKind::incongruent) {
+      fail<UsageError>("donor={} needs annotated photos to choose from, which a folder of backgrounds lacks",
+                       donor_kind_names()[static_cast<int>(kind)]);
     }
     if (!has_annotations && inputs_.backgrounds.empty()) {
       fail<UsageError>("the recipe needs donor scenes: give a folder of them with --backgrounds");

@@ -61,10 +61,9 @@ Supplies StimulusMaker::supplies_for(Stage& stage) {
     if (!source_.donors.contains(kind)) fail("it asks for a donor that its declaration does not mention");
     stage.donor = &source_.donors.at(kind)[item_.view];
     cv::Mat& pixels = donor_pixels_[kind];
-    if (pixels.empty()) {
-      const Path path = plan_.donor_pool->path_of(plan_.donor_pool->photos[stage.donor->photo]);
-      pixels = read_image(path, {.gray = plan_.recipe.frame.color == FrameOptions::Color::gray}).flattened();
-    }
+    if (pixels.empty())
+      pixels =
+          read_donor(*plan_.donor_pool, *stage.donor, plan_.recipe.frame.color == FrameOptions::Color::gray);
     return pixels;
   };
   if (!source_.mesh.empty())
@@ -105,6 +104,7 @@ void StimulusMaker::describe(const Stage& stage, ManifestRow& row) {
   if (stage.donor != nullptr) {
     const Photo& donor = plan_.donor_pool->photos[stage.donor->photo];
     row.insert({{"donor_image_id", donor.id}, {"donor_license", donor.license}, {"donor_url", donor.url}});
+    if (!stage.donor->category.empty()) row["donor_category"] = stage.donor->category;
     flags.insert(stage.donor->flags.begin(), stage.donor->flags.end());
   }
   std::string& digest = digests_[{row["donor_image_id"], row["mesh"]}];

@@ -56,6 +56,7 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
 
     Scene result = op.run(scene, step.options, inputs);
     const Region region = step.settings.region;
+    if (op.moves_object && region == Region::object) return result;
     const bool had_ground = !scene.ground.empty() && !scene.mask.empty();
     if (had_ground && region == Region::context && step.settings.grow.value == 0)
       result.image = without_old_ground(result.image, scene);

@@ -33,6 +33,8 @@ struct Operator {
   /// Whatever the region.
   bool needs_mask = false;
   bool changes_mask = false;
+  /// With region=object it takes the object out of its outline, so it returns the finished scene.
+  bool moves_object = false;
   /// Whether its result depends on its random stream. Only such conditions have more than one view.
   bool is_random = false;
   /// The keys it may set in Scene::drawn, which become manifest columns.
@@ -44,8 +46,8 @@ struct Operator {
   std::function<Scene(const Scene&, const std::any& options, StepInputs&)> run;
   /// The donor that selection must assign. May be unset.
   std::function<std::optional<DonorKind>(const std::any& options)> donor;
-  /// Whether a source can be used, judged from its mask before any photo is read. May be unset.
-  std::function<bool(const Scale&, const std::any& options, const RegionMasks&)> accepts;
+  /// Whether a source can be used, judged from its mask and box before any photo is read. May be unset.
+  std::function<bool(const Scene&, const std::any& options, const RegionMasks&)> accepts;
   /// What `accepts` asks for, as selection reports it.
   std::string requirement;
 };
@@ -78,6 +80,10 @@ class Declaration {
     operator_.changes_mask = true;
     return *this;
   }
+  Declaration& moves_object() {
+    operator_.moves_object = true;
+    return changes_mask();
+  }
   Declaration& random() {
     operator_.is_random = true;
     return *this;
@@ -103,10 +109,10 @@ class Declaration {
     return *this;
   }
   Declaration& requires_source(std::string requirement,
-                               bool (*accepts)(const Scale&, const Options&, const RegionMasks&)) {
+                               bool (*accepts)(const Scene&, const Options&, const RegionMasks&)) {
     operator_.requirement = std::move(requirement);
-    operator_.accepts = [accepts](const Scale& scale, const std::any& options, const RegionMasks& region) {
-      return accepts(scale, typed(options), region);
+    operator_.accepts = [accepts](const Scene& scene, const std::any& options, const RegionMasks& region) {
+      return accepts(scene, typed(options), region);
     };
     return *this;
   }

@@ -9,8 +9,10 @@ namespace stimforge {
 
 struct Mesh;
 
-/// Whether a donor scene is an unusual or a usual place for the object.
-enum class DonorKind { incongruent, congruent };
+/// An unusual or a usual place for the object; or a photo of one of the set's categories without its object.
+enum class DonorKind { incongruent, congruent, same_category, random_category, next_category };
+
+constexpr bool is_by_category(DonorKind kind) { return kind >= DonorKind::same_category; }
 
 /// What operators need from outside, since they open no file. Each is fetched only when asked for.
 struct Supplies {

@@ -94,8 +94,8 @@ Operator declare_jigsaw() {
                  "How often one tile may show. A source that would need more is not eligible.",
                  {1, 1'000'000})
       .requires_source("enough free jigsaw cells",
-                       [](const Scale& scale, const JigsawOptions& options, const RegionMasks& region) {
-                         return has_enough_tiles(make_grid(options.tile.in_pixels(scale), region), options);
+                       [](const Scene& scene, const JigsawOptions& options, const RegionMasks& region) {
+                         return has_enough_tiles(make_grid(scene.in_pixels(options.tile), region), options);
                        });
 }
 

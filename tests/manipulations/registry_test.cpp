@@ -34,7 +34,13 @@ void check_promises(const Step& step, const Scene& scene, bool may_refuse) {
   for (const auto& entry : result.drawn) CHECK(std::ranges::count(step.op->records, entry.first) == 1);
 
   const RegionMasks region = make_region(scene, step.settings);
-  if (!region.weight.empty()) CHECK(max_difference(result.image, image, region.weight == 0) == 0);
+  if (step.op->moves_object && region.region == Region::object) {
+    cv::Mat untouched = result.mask == 0;
+    untouched(padded(region.bounds, 2 + image.rows / 16, image.size())) = 0;
+    CHECK(max_difference(result.image, image, untouched) == 0);
+  } else if (!region.weight.empty()) {
+    CHECK(max_difference(result.image, image, region.weight == 0) == 0);
+  }
   CHECK(max_difference(run(step, scene, 1).image, result.image) == 0);
   if (!may_refuse) CHECK((max_difference(run(step, scene, 2).image, result.image) > 0) == step.op->is_random);
 }
