@@ -4,16 +4,10 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/stats/wording.hpp"
 
 namespace stimforge::analysis {
 namespace {
-
-/// "'a', 'b', 'c' and 4 more"
-std::string first_few(const Texts& names) {
-  const std::size_t shown = std::min<std::size_t>(names.size(), 3);
-  const std::string list = "'" + join({names.begin(), names.begin() + shown}, "', '") + "'";
-  return shown == names.size() ? list : fmt::format("{} and {} more", list, names.size() - shown);
-}
 
 /// One cell for each stimulus. The rows of a stimulus must agree.
 Texts per_stimulus(const Table& table, const Factor& stimuli, std::string_view what,
@@ -75,6 +69,12 @@ LabelTable read_labels(const Table& table, const ColumnNames& names) {
   return {table.name(), std::move(labels), stimuli.codes, id.exists()};
 }
 
+int baseline_condition(const Labels& labels, const std::string& name) {
+  const auto found = labels.condition.find(name.empty() ? "full" : name);
+  if (!found && !name.empty()) throw Error(unknown_name("condition", name, labels.condition.names));
+  return found.value_or(0);
+}
+
 Indices find_stimuli(const Texts& ids, const std::string& origin, const LabelTable& labels) {
   NameCodes known;
   for (const std::string& id : labels.labels.ids) known.add(id);
@@ -87,7 +87,7 @@ Indices find_stimuli(const Texts& ids, const std::string& origin, const LabelTab
   }
   if (!unknown.names().empty()) {
     fail("{}: stimulus ids that are not in {}: {}. Its ids look like '{}'", origin, labels.name,
-         first_few(unknown.names()), labels.labels.ids.front());
+         first_few(unknown.names(), "'"), labels.labels.ids.front());
   }
   return stimuli;
 }
@@ -106,7 +106,7 @@ Indices match_rows(std::size_t rows, const Texts& ids, const std::string& origin
       indices_where(members.size(), [&](int stimulus) { return members[stimulus].empty(); });
   if (!absent.empty()) {
     fail("{}: no row for these stimuli of {}: {}", origin, labels.name,
-         first_few(pick(stimuli.names, absent)));
+         first_few(pick(stimuli.names, absent), "'"));
   }
   return stimuli.codes;
 }

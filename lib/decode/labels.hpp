@@ -39,6 +39,9 @@ struct LabelTable {
 const Texts& label_roles();
 LabelTable read_labels(const Table& table, const ColumnNames& names = {});
 
+/// The condition that others are held against: the one named, or else `full`, or else the first.
+int baseline_condition(const Labels& labels, const std::string& name);
+
 /// The stimulus of each of `ids`, which come from `origin`. An id that `labels` lacks is an error.
 Indices find_stimuli(const Texts& ids, const std::string& origin, const LabelTable& labels);
 

@@ -1,1 +1,1 @@
-stimforge_module(features PUBLIC stimforge::core PRIVATE stimforge::spectral)
+stimforge_module(features PUBLIC stimforge::core PRIVATE stimforge::spectral OpenCV::imgproc)

@@ -13,7 +13,6 @@ namespace stimforge::analysis {
 namespace {
 
 constexpr double white = 255;
-constexpr double boundary_reach_degrees = 0.06;
 /// Of the range from black to white, per pixel.
 constexpr double edge_threshold = 0.04;
 
@@ -48,11 +47,20 @@ void add_energies(Features& features, const SpectrumSums& spectrum) {
 
 }  // namespace
 
+std::vector<std::string> energy_names() {
+  std::vector<std::string> names;
+  names.reserve(band_count + orientation_count);
+  for (int band = 0; band < band_count; ++band) names.push_back(band_name(band));
+  for (int orientation = 0; orientation < orientation_count; ++orientation)
+    names.push_back(orientation_name(orientation));
+  return names;
+}
+
 Features measure_features(const Scene& scene) {
   const cv::Mat gray = with_channels(scene.image, 1);
   const RegionLuminance light = region_luminance(gray, scene.mask);
   const SpectrumSums spectrum = spectrum_sums(gray, light.image.mean, scene.pixels_per_degree);
-  const int reach = std::max(2L, std::lround(boundary_reach_degrees * scene.pixels_per_degree));
+  const int reach = outline_reach(scene.pixels_per_degree);
 
   const cv::Rect2d box =
       scene.mask.empty() || scene.box.empty() ? cv::Rect2d(NAN, NAN, NAN, NAN) : cv::Rect2d(scene.box);

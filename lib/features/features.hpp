@@ -18,6 +18,12 @@ using Features = std::vector<Feature>;
 /// manual defines each. The first seven are those of Djambazovska et al.
 Features measure_features(const Scene& scene);
 
+/// The ends of the names of the energies in each band, and at each orientation.
+std::vector<std::string> energy_names();
+
+/// The means of R - G and of (R + G) / 2 - B over the image and over the object, and of the channels' range.
+Features color_features(const Scene& scene);
+
 /// The Portilla-Simoncelli statistics of the whole image, flattened.
 Features texture_features(const Scene& scene);
 

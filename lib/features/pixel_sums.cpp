@@ -115,19 +115,31 @@ RegionLuminance region_luminance(const cv::Mat& gray, const cv::Mat& mask) {
   return result;
 }
 
-double boundary_contrast(const cv::Mat& gray, const cv::Mat& mask, int reach) {
-  double sum = 0;
-  int count = 0;
+std::vector<cv::Point> outline_points(const cv::Mat& mask) {
+  std::vector<cv::Point> points;
   std::vector<std::uint8_t> marks(mask.cols);
   for (int y = 1; y < mask.rows - 1; ++y) {
     if (!mark_outline(mask.ptr(y - 1), mask.ptr(y), mask.ptr(y + 1), mask.cols, marks.data())) continue;
     for (int x = 1; x < mask.cols - 1; ++x) {
-      if (marks[x] == 0) continue;
-      const double step = step_within(gray, mask, padded({x, y, 1, 1}, reach, mask.size()));
-      if (std::isnan(step)) continue;
-      sum += std::abs(step);
-      ++count;
+      if (marks[x] != 0) points.emplace_back(x, y);
     }
+  }
+  return points;
+}
+
+int outline_reach(double pixels_per_degree) {
+  constexpr double degrees = 0.06;
+  return std::max(2L, std::lround(degrees * pixels_per_degree));
+}
+
+double boundary_contrast(const cv::Mat& gray, const cv::Mat& mask, int reach) {
+  double sum = 0;
+  int count = 0;
+  for (const cv::Point& point : outline_points(mask)) {
+    const double step = step_within(gray, mask, padded({point, cv::Size(1, 1)}, reach, mask.size()));
+    if (std::isnan(step)) continue;
+    sum += std::abs(step);
+    ++count;
   }
   return count > 0 ? sum / count : NAN;
 }

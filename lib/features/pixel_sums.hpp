@@ -22,6 +22,11 @@ struct RegionLuminance {
 };
 RegionLuminance region_luminance(const cv::Mat& gray, const cv::Mat& mask);
 
+/// The object's pixels that have a neighbour outside it, apart from those on the image's border.
+std::vector<cv::Point> outline_points(const cv::Mat& mask);
+/// How far to either side of the outline its visibility is judged, in pixels.
+int outline_reach(double pixels_per_degree);
+
 /// Along the object's outline, the mean absolute difference between the object and the context within `reach`
 /// pixels of each point.
 double boundary_contrast(const cv::Mat& gray, const cv::Mat& mask, int reach);

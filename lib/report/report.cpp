@@ -1,6 +1,7 @@
 #include "stimforge/report/report.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -56,30 +57,67 @@ std::string table_markup(const ResultTable& table, Files& files) {
       table.headline ? " open" : "", escape_markup(table.title), extent, escape_markup(table.name), rows);
 }
 
+std::string card_markup(const Card& card) {
+  std::string pictures;
+  for (const std::string& address : card.pictures)
+    pictures += fmt::format(R"(<img src="{}" alt="{}">)", escape_markup(address), escape_markup(card.title));
+  return fmt::format("<li>{}<p><b>{}</b>{}</p></li>\n", pictures, escape_markup(card.title),
+                     escape_markup(card.remark));
+}
+
+std::string section_markup(Section& section, const Report& report, Files& files) {
+  std::string markup;
+  for (Figure& figure : section.figures) {
+    figure.footnote = report.warning;
+    if (!figure.panels.empty()) markup += figure_markup(figure, report.pictures, files);
+  }
+  std::string cards;
+  for (const Card& card : section.cards) cards += card_markup(card);
+  if (!cards.empty()) markup += fmt::format("<ul class=\"cards\">\n{}</ul>\n", cards);
+  for (const ResultTable& table : section.tables)
+    markup += table.sheet.rows() > 0 ? table_markup(table, files) : "";
+  return markup;
+}
+
+/// `links` has a link to each section that is on the page, by its title.
+std::string opening_markup(Report& report, const std::map<std::string, std::string>& links) {
+  std::string markup;
+  if (!report.warning.empty())
+    markup += fmt::format("<p class=\"warning\">{}</p>\n", escape_markup(report.warning));
+  if (!report.lead.empty()) markup += fmt::format("<p>{}</p>\n", escape_markup(report.lead));
+  std::ranges::stable_sort(report.verdicts, {}, &Verdict::grade);
+  for (const Verdict& verdict : report.verdicts) {
+    const auto link = links.find(verdict.section);
+    markup += fmt::format(
+        "<p class=\"verdict {0}\"><span>{0}</span><b>{1}</b>{2}</p>\n", name_of(verdict.grade),
+        link != links.end() ? link->second : escape_markup(verdict.section), escape_markup(verdict.text));
+  }
+  for (const std::string& note : report.notes)
+    markup += fmt::format("<p class=\"note\">{}</p>\n", escape_markup(note));
+  return markup;
+}
+
 }  // namespace
+
+std::string name_of(Grade grade) {
+  constexpr std::array names = {"confounded", "look", "clear", "untested"};
+  return names[static_cast<int>(grade)];
+}
 
 Files render_report(Report report) {
   Files files;
+  std::map<std::string, std::string> links;
   std::string contents;
   std::string body;
-  if (!report.warning.empty())
-    body += fmt::format("<p class=\"warning\">{}</p>\n", escape_markup(report.warning));
-  for (const std::string& note : report.notes)
-    body += fmt::format("<p class=\"note\">{}</p>\n", escape_markup(note));
   for (std::size_t i = 0; i < report.sections.size(); ++i) {
     Section& section = report.sections[i];
-    std::string markup;
-    for (Figure& figure : section.figures) {
-      figure.footnote = report.warning;
-      if (!figure.panels.empty()) markup += figure_markup(figure, report.pictures, files);
-    }
-    for (const ResultTable& table : section.tables)
-      markup += table.sheet.rows() > 0 ? table_markup(table, files) : "";
+    const std::string markup = section_markup(section, report, files);
     if (markup.empty()) continue;
-    contents += fmt::format("<a href=\"#section{}\">{}</a>\n", i, escape_markup(section.title));
-    body += fmt::format("<section id=\"section{}\"><h2>{}</h2>\n{}</section>\n", i,
-                        escape_markup(section.title), markup);
+    const std::string title = escape_markup(section.title);
+    contents += links[section.title] = fmt::format("<a href=\"#section{}\">{}</a>\n", i, title);
+    body += fmt::format("<section id=\"section{}\"><h2>{}</h2>\n{}</section>\n", i, title, markup);
   }
+  body.insert(0, opening_markup(report, links));
   const EmbeddedFiles& assets = report_files();
   files[std::string(report_page)] =
       fmt::format(fmt::runtime(assets.at("page.html")), fmt::arg("title", escape_markup(report.title)),

@@ -18,16 +18,40 @@ struct ResultTable {
   bool headline = false;
 };
 
+/// Pictures that the reader should look at.
+struct Card {
+  Pictures pictures;
+  std::string title;
+  std::string remark;
+};
+
 struct Section {
   std::string title;
   std::vector<Figure> figures = {};
   std::vector<ResultTable> tables = {};
+  std::vector<Card> cards = {};
+};
+
+/// From the worst down.
+enum class Grade { confounded, look, clear, untested };
+std::string name_of(Grade grade);
+
+struct Verdict {
+  /// One word, for scripts.
+  std::string check;
+  Grade grade;
+  std::string text;
+  /// The title of the section that has the evidence.
+  std::string section = {};
 };
 
 struct Report {
   std::string title;
   /// Shown at the top of the page and inside every figure.
   std::string warning = {};
+  std::string lead = {};
+  /// Listed before the sections, the worst first.
+  std::vector<Verdict> verdicts = {};
   std::vector<std::string> notes = {};
   /// Those with nothing in them are left out.
   std::vector<Section> sections = {};

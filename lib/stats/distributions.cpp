@@ -33,4 +33,8 @@ double two_sided_t_p(double t, double degrees_of_freedom) {
   return 2 * boost::math::cdf(distribution, -std::abs(t));
 }
 
+double explained_share_p(double share, double freedom, double other_freedom) {
+  return boost::math::ibetac(freedom / 2, other_freedom / 2, share, Policy());
+}
+
 }  // namespace stimforge::analysis

@@ -7,5 +7,7 @@ double normal_cdf(double z);
 double normal_quantile(double share);
 double two_sided_normal_p(double z);
 double two_sided_t_p(double t, double degrees_of_freedom);
+/// The F test of a share of variance, given the degrees of freedom of that share and of the rest.
+double explained_share_p(double share, double freedom, double other_freedom);
 
 }  // namespace stimforge::analysis

@@ -16,6 +16,14 @@ std::vector<Indices> Factor::members() const {
   return members;
 }
 
+Indices Factor::sizes() const {
+  Indices sizes(names.size());
+  for (const int code : codes) ++sizes[code];
+  return sizes;
+}
+
+Factor Factor::among(const Indices& items) const { return make_factor(pick(names, pick(codes, items))); }
+
 Values Factor::means(ValueView values) const {
   std::vector<RunningMean> running(names.size());
   for (std::size_t item = 0; item < codes.size(); ++item) running[codes[item]].add(values[item]);

@@ -21,6 +21,9 @@ struct Factor {
   [[nodiscard]] std::optional<int> find(std::string_view name) const;
   /// The items of each level.
   [[nodiscard]] std::vector<Indices> members() const;
+  [[nodiscard]] Indices sizes() const;
+  /// The same variable for these items alone, without the levels that they lack.
+  [[nodiscard]] Factor among(const Indices& items) const;
   /// The mean of each level's values.
   [[nodiscard]] Values means(ValueView values) const;
   /// One column of 0 and 1 for each level.

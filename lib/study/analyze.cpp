@@ -13,8 +13,6 @@
 namespace stimforge::analysis {
 namespace {
 
-constexpr const char* summary_file = "summary.json";
-
 std::string simulation_warning(const Study& study) {
   Texts names;
   for (const Entry& entry : study.entries) {
@@ -72,7 +70,7 @@ Files analyze_study(const Study& study, const Progress& progress) {
                      explained_section(chapter, neural.extrapolations),
                      transfer_section(chapter),
                      alignment_section(chapter)};
-  if (measured.set) report.pictures = thumbnails(*measured.set);
+  if (measured.set) report.pictures = thumbnails(*measured.set, report.sections);
 
   const std::string summary = summary_of(study, report);
   Files files = render_report(std::move(report));

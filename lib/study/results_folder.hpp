@@ -5,6 +5,8 @@
 
 namespace stimforge::analysis {
 
+constexpr const char* summary_file = "summary.json";
+
 /// Throws if writing these files into `folder` would replace anything but earlier results, or one of
 /// `inputs`.
 void check_results_folder(const Path& folder, const std::vector<std::string>& names,

@@ -3,7 +3,6 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/features/features.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/report/sheet.hpp"
 #include "stimforge/stats/parallel.hpp"
@@ -48,22 +47,13 @@ Array pixel_features(const Imageset& set, const Progress& progress) {
   return features;
 }
 
-Array low_level_features(const Imageset& set, const FeatureOptions& options, const Progress& progress) {
-  const auto measure = [&](int row) {
-    const Scene scene = set.load(row);
-    Features features = measure_features(scene);
-    if (options.texture) {
-      const Features texture =
-          with_context(set.image_path(row).string(), [&] { return texture_features(scene); });
-      features.insert(features.end(), texture.begin(), texture.end());
-    }
-    return features;
-  };
-  const Features first = measure(0);
+Array measure_set(const Imageset& set, const std::function<Features(int, const Scene&)>& measure,
+                  const Progress& progress) {
+  const Features first = measure(0, set.load(0));
   Array features = labelled(set, first.size());
   Values& values = features.values.emplace<Values>(checked_size(features.shape));
   const auto measure_row = [&](int row) {
-    const Features own = row == 0 ? first : measure(row);
+    const Features own = row == 0 ? first : measure(row, set.load(row));
     if (own.size() != first.size())
       fail("{}: its size gives it other features than the first image", set.image_path(row).string());
     std::ranges::transform(own, values.begin() + row * first.size(), &Feature::value);
@@ -74,6 +64,19 @@ Array low_level_features(const Imageset& set, const FeatureOptions& options, con
   std::ranges::transform(first, names.begin(), &Feature::name);
   features.coordinates.push_back({feature_coordinate, 1, std::move(names)});
   return features;
+}
+
+Array low_level_features(const Imageset& set, const FeatureOptions& options, const Progress& progress) {
+  const auto measure = [&](int row, const Scene& scene) {
+    Features features = measure_features(scene);
+    if (options.texture) {
+      const Features texture =
+          with_context(set.image_path(row).string(), [&] { return texture_features(scene); });
+      features.insert(features.end(), texture.begin(), texture.end());
+    }
+    return features;
+  };
+  return measure_set(set, measure, progress);
 }
 
 std::string feature_table(const Imageset& set, const Array& features) {

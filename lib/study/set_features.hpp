@@ -2,6 +2,7 @@
 
 #include "stimforge/arrays/array.hpp"
 #include "stimforge/core/progress.hpp"
+#include "stimforge/features/features.hpp"
 #include "stimforge/imageset/manifest.hpp"
 
 // An imageset as features. Each array has a row for each stimulus, labelled with its id.
@@ -13,6 +14,10 @@ Array pixel_features(const Imageset& set, const Progress& progress = {});
 
 /// The coordinate that names the columns of a table of features.
 constexpr const char* feature_coordinate = "feature";
+
+/// Calls `measure` on each stimulus, on all threads. It must give each the same features.
+Array measure_set(const Imageset& set, const std::function<Features(int row, const Scene&)>& measure,
+                  const Progress& progress = {});
 
 struct FeatureOptions {
   /// Adds the Portilla-Simoncelli statistics.

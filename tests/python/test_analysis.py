@@ -28,6 +28,17 @@ def test_features_are_a_table(stimuli, program, tmp_path):
     pd.testing.assert_frame_equal(ours, pd.read_csv(tmp_path / "features.csv")[ours.columns], check_dtype=False)
 
 
+def test_audit_finds_that_orientation_gives_the_category_away(stimuli, tmp_path):
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "tables/mine.csv").write_text("a\n1\n")
+    found = sf.audit(stimuli, tmp_path)
+    assert found.confounded
+    assert found.verdicts["decoding"] == "confounded"
+    tests = found.tables["categories"]
+    assert "amplitude_90deg" in tests["feature"][tests["flagged"]]
+    assert "mine" not in found.tables
+
+
 def test_decode_gives_the_commands_numbers(pixels, stimuli, program, tmp_path):
     np.save(tmp_path / "pixels.npy", pixels)
     flags = ["--folds=3", "--repetitions=2", "--components=50", "--seed=4", "--out", tmp_path / "theirs"]

@@ -14,6 +14,7 @@ namespace stimforge::cli {
 const std::vector<Command>& analysis_commands() {
   static const std::vector<Command> commands = {
       {"features", "Measure the low-level features of an imageset", {}, {}},
+      {"audit", "Look for confounds and faults in an imageset", {}, {}},
       {"behavior", "Turn trials into accuracies, reliability, d' and error consistency", {}, {}},
       {"decode", "Decode categories from features, pixels or neural responses", {}, {}},
       {"analyze", "Run every analysis of a study, and write its report", {}, {}}};

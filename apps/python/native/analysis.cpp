@@ -5,6 +5,7 @@
 #include "interruptible.hpp"
 #include "options.hpp"
 #include "stimforge/study/analyze.hpp"
+#include "stimforge/study/audit/audit.hpp"
 #include "stimforge/study/behavior_run.hpp"
 #include "stimforge/study/observer_files.hpp"
 #include "stimforge/study/set_features.hpp"
@@ -66,6 +67,14 @@ void behavior(const std::vector<Path>& tables, const Path& folder, const nb::kwa
   run_interruptibly(nb::none(), [&](const Progress& progress) { run_behavior(request, folder, progress); });
 }
 
+void audit(const Path& set, const Path& folder, nb::handle advance, const nb::kwargs& given) {
+  const Options options(given);
+  AuditOptions request;
+  options.read("baseline", request.baseline);
+  options.read("seed", request.seed);
+  run_interruptibly(advance, [&](const Progress& progress) { run_audit(set, folder, request, progress); });
+}
+
 /// The mean and the standard deviation over splits, for each condition.
 std::tuple<Texts, Values, Values> transfer(const ArrayIn& features, const Texts& ids, const Path& label_path,
                                            const nb::kwargs& given) {
@@ -107,6 +116,7 @@ void bind_analysis(nb::module_& module) {
   using nb::arg;
   module.def("decode", decode, arg("features"), arg("ids"), arg("folder"), arg("advance").none(),
              arg("options"));
+  module.def("audit", audit, arg("imageset"), arg("folder"), arg("advance").none(), arg("options"));
   module.def("behavior", behavior, arg("tables"), arg("folder"), arg("options"));
   module.def("transfer", transfer, arg("features"), arg("ids"), arg("labels"), arg("options"));
   module.def(

@@ -7,7 +7,7 @@ import os
 
 from . import _native, ops
 from ._native import Error, Mesh, UsageError, set_threads
-from .analysis import Results, analyze, behavior, decode, features, transfer
+from .analysis import Audit, Results, analyze, audit, behavior, decode, features, transfer
 from .chain import Chain, Scene
 from .images import read_image, read_mask, write_png
 from .imageset import Imageset, demo, generate, recipe, select, verify
@@ -17,6 +17,7 @@ from .tables import Table, read_table
 __version__: str = _native.version()
 
 __all__ = [
+    "Audit",
     "Chain",
     "Error",
     "Imageset",
@@ -26,6 +27,7 @@ __all__ = [
     "Table",
     "UsageError",
     "analyze",
+    "audit",
     "behavior",
     "cka",
     "correlate",

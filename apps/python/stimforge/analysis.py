@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -43,13 +43,19 @@ class Results:
         return f"Results(summary={self.summary}, tables={list(self.tables)})"
 
 
-_TABLES = ("images", "conditions", "categories", "distractors", "category_pairs", "observers", "scores", "folds")
+def _read_summary(folder: FilePath) -> dict[str, Any]:
+    return dict(json.loads(Path(folder, "summary.json").read_bytes()))
+
+
+def _read_tables(folder: FilePath, within: str = ".") -> dict[str, Table]:
+    # The folder may hold the user's own tables as well.
+    files = [Path(name) for name in Path(folder, ".stimforge-results").read_text("utf-8").splitlines()]
+    tables = [file for file in files if file.suffix == ".csv" and file.parent == Path(within)]
+    return {file.stem: read_table(Path(folder, file)) for file in tables}
 
 
 def _read_results(folder: FilePath) -> Results:
-    files = [Path(folder, f"{name}.csv") for name in _TABLES]
-    summary = json.loads(Path(folder, "summary.json").read_bytes())
-    return Results(summary, {file.stem: read_table(file) for file in files if file.exists()})
+    return Results(_read_summary(folder), _read_tables(folder))
 
 
 def features(imageset: FilePath, *, texture: bool = False, progress: Progress | None = None) -> Table:
@@ -57,6 +63,46 @@ def features(imageset: FilePath, *, texture: bool = False, progress: Progress | 
     with scratch_folder() as scratch:
         _native.write_features(imageset, scratch / "features.csv", texture, progress)
         return read_table(scratch / "features.csv")
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What `audit` found."""
+
+    summary: dict[str, Any]
+    tables: dict[str, Table] = field(repr=False)
+    """Each table of the report, by its file's name without the ending."""
+
+    @property
+    def confounded(self) -> bool:
+        return bool(self.summary["confounded"])
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        """For each check: confounded, look, clear or untested."""
+        return {check["check"]: check["verdict"] for check in self.summary["checks"]}
+
+
+def audit(
+    imageset: FilePath,
+    out: FilePath | None = None,
+    *,
+    baseline: str | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    """Looks for confounds and faults in an imageset. With `out`, it keeps report.html and the tables in that folder.
+
+    Conditions are compared with `baseline`: by default `full`, or else the first.
+    """
+    with scratch_folder() as scratch:
+        folder = out or scratch / "results"
+        _native.audit(imageset, folder, progress, baseline=baseline, seed=seed)
+        tables = _read_tables(folder, "tables")
+        for table in tables.values():
+            if "flagged" in table:
+                table["flagged"] = table["flagged"] == "true"
+        return Audit(_read_summary(folder), tables)
 
 
 def decode(
@@ -210,5 +256,5 @@ def behavior(
 
 def analyze(study: FilePath, out: FilePath, *, progress: Progress | None = None) -> dict[str, Table]:
     """Runs every analysis of a study file, writes report.html into `out`, and returns its tables by name."""
-    report = _native.analyze(study, out, progress)
-    return {file.stem: read_table(file) for file in sorted(report.parent.glob("tables/*.csv"))}
+    _native.analyze(study, out, progress)
+    return _read_tables(out, "tables")

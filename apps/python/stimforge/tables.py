@@ -14,7 +14,7 @@ Table: TypeAlias = dict[str, Array]
 
 # These and the ids stay text even where they look like numbers: "007" is not 7.
 _NAMES = {"category", "condition", "distractor", "flags", "observer", "sha256", "style", "system", "target", "choice"}
-_NAMES |= {"filename", "mask", "license", "source_url", "donor_license", "donor_url"}
+_NAMES |= {"filename", "mask", "license", "source_url", "donor_license", "donor_url", "lowest", "highest"}
 
 
 class Columns(Protocol):

@@ -78,9 +78,7 @@ std::string Chapter::describe_stimulus(int stimulus) const {
                      labels.condition.name_of(stimulus));
 }
 
-int Chapter::baseline() const {
-  return labels.condition.find(study.stimuli.baseline.empty() ? "full" : study.stimuli.baseline).value_or(0);
-}
+int Chapter::baseline() const { return baseline_condition(labels, study.stimuli.baseline); }
 
 Indices Chapter::tested_styles() const {
   const TransferStudy& options = study.transfer;

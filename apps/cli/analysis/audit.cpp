@@ -1,0 +1,35 @@
+#include "stimforge/study/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include "support/analysis_commands.hpp"
+#include "support/console.hpp"
+
+namespace stimforge::cli {
+namespace {
+
+using namespace analysis;
+
+void run(const Arguments& arguments) {
+  const AuditOptions options{arguments.text("--baseline"),
+                             static_cast<std::uint64_t>(arguments.integer("--seed", 0).value_or(0))};
+  const Path folder = arguments.text("--out");
+  for (const Verdict& verdict : run_audit(arguments.text("SET"), folder, options, console_progress()))
+    say(fmt::format("{:<11} {:<11} {}", verdict.check, name_of(verdict.grade), verdict.text));
+  say("Open " + (folder / report_page).string());
+}
+
+}  // namespace
+
+Command audit_command() {
+  return analysis_command(
+      "audit",
+      {{"SET", "DIR", "An imageset.", Occurs::required},
+       {"--out", "DIR", "Where to write report.html, summary.json and the tables.", Occurs::required},
+       {"--baseline", "NAME",
+        "The condition that others are compared with; by default full, or else the first."},
+       {"--seed", "N", "The random seed; by default 0."}},
+      run);
+}
+
+}  // namespace stimforge::cli

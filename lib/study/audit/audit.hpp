@@ -1,0 +1,20 @@
+#pragma once
+
+#include "stimforge/core/progress.hpp"
+#include "stimforge/io/file.hpp"
+#include "stimforge/report/report.hpp"
+
+namespace stimforge::analysis {
+
+struct AuditOptions {
+  /// The condition that others are compared with; by default `full`, or else the first.
+  std::string baseline = {};
+  std::uint64_t seed = 0;
+};
+
+/// Looks for confounds and faults in an imageset. Writes the report, its tables and summary.json into
+/// `folder`, and returns each check's verdict.
+std::vector<Verdict> run_audit(const Path& set, const Path& folder, const AuditOptions& options = {},
+                               const Progress& progress = {});
+
+}  // namespace stimforge::analysis

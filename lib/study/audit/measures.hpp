@@ -1,0 +1,25 @@
+#pragma once
+
+#include "stimforge/features/features.hpp"
+
+namespace stimforge::analysis {
+
+/// A low-level feature that the audit compares.
+struct Measure {
+  std::string name;
+  /// A difference matters only if it reaches both this, in the feature's units, and this share of its size.
+  double least_difference;
+  double least_share;
+  /// What equates it; empty if nothing does.
+  std::string remedy;
+
+  /// The least difference that matters, about this level.
+  [[nodiscard]] double threshold(double level) const;
+};
+
+const std::vector<Measure>& audited_measures();
+
+/// In the order of audited_measures().
+Features audited_features(const Scene& scene);
+
+}  // namespace stimforge::analysis
