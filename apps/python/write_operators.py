@@ -20,13 +20,14 @@ from .chain import apply_step
 '''
 
 TYPES = {"boolean": "bool", "integer": "int", "number": "float"}
+SPELLINGS = {"length": 'as in "2px", "0.1deg" or "3%"', "frequency": 'as in "16cpi" or "2cpd"'}
 
 # What every function takes besides its operator's parameters: the type, the default and the help.
 INPUTS = {
     "seed": ("int", "0", "The random seed."),
     "degrees": ("float", "default_degrees", "The image's width in degrees of visual angle."),
     "white": ("float | None", "None", "The value of white in an image of floats; by default 255."),
-    "donor_image": ("ArrayLike | None", "None", "The scene, if the operator needs another photo."),
+    "donor_image": ("ArrayLike | None", "None", "The other photo, if the operator needs a scene or a target."),
     "mesh": ("Mesh | None", "None", "The 3D model, if the operator draws one."),
 }
 
@@ -41,7 +42,7 @@ def annotation(parameter: dict[str, Any]) -> str:
 
 
 def help_text(parameter: dict[str, Any]) -> str:
-    notes = ['as in "2px", "0.1deg" or "3%"'] if parameter["type"] == "length" else []
+    notes = [SPELLINGS[parameter["type"]]] if parameter["type"] in SPELLINGS else []
     notes += [parameter["unit"]] if "unit" in parameter else []
     ends = {"min": "at least", "max": "at most"}
     notes += [f"{words} {parameter[end]:g}" for end, words in ends.items() if end in parameter]

@@ -8,6 +8,7 @@
 #include <opencv2/core/hal/hal.hpp>
 
 #include "stimforge/core/simd.hpp"
+#include "stimforge/core/unit_vector.hpp"
 
 namespace stimforge {
 namespace {
@@ -21,22 +22,14 @@ std::array<std::uint64_t, 4> philox(const std::array<std::uint64_t, 2>& key, std
   return {block[0], block[1], block[2], block[3]};
 }
 
-// Box-Muller. The angle is a half-turn doubled, so that short Taylor series reach float precision.
+// Box-Muller.
 STIMFORGE_VECTORISED void to_normal_pairs(const float* logs, const float* turns, int count, float* first,
                                           float* second) {
   for (int i = 0; i < count; ++i) {
     const float radius = std::sqrt(std::max(-2 * logs[i], 0.0F));
-    const float half = (turns[i] - 0.5F) * std::numbers::pi_v<float>;
-    const float square = half * half;
-    float sine = 1;
-    float cosine = 1;
-    for (int n = 12; n > 0; n -= 2) {
-      sine = 1 - sine * square * (1.0F / static_cast<float>(n * (n + 1)));
-      cosine = 1 - cosine * square * (1.0F / static_cast<float>(n * (n - 1)));
-    }
-    sine *= half;
-    first[i] = radius * (cosine * cosine - sine * sine);
-    second[i] = radius * 2 * sine * cosine;
+    const auto [cosine, sine] = unit_vector((turns[i] - 0.5F) * (2 * std::numbers::pi_v<float>));
+    first[i] = radius * cosine;
+    second[i] = radius * sine;
   }
 }
 

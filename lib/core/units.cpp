@@ -3,7 +3,7 @@
 #include <array>
 
 #include "stimforge/core/error.hpp"
-#include "stimforge/core/text.hpp"
+#include "stimforge/core/quantity.hpp"
 
 namespace stimforge {
 namespace {
@@ -18,13 +18,7 @@ double Length::in_pixels(const Scale& scale) const {
 }
 
 Length parse_length(std::string_view text) {
-  const std::string lower = lower_case(trim(text));
-  if (parse_number(lower) == 0.0) return {};
-  for (std::size_t unit = 0; unit < suffixes.size(); ++unit) {
-    if (!lower.ends_with(suffixes[unit])) continue;
-    const auto value = parse_number(lower.substr(0, lower.size() - suffixes[unit].size()));
-    if (value) return {*value, static_cast<Length::Unit>(unit)};
-  }
+  if (const auto length = parse_quantity<Length>(text, suffixes)) return *length;
   fail("'{}' is not a length; give a number and a unit, as in 2px, 0.1deg or 3%", text);
 }
 

@@ -104,6 +104,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   const std::vector<std::string> columns = manifest_columns(plan.recipe);
   const EarlierWork earlier(folder, columns);
   earlier.check_inputs(plan);
+  const SetTargets targets(plan, conditions, progress);
 
   // First, since it is what tells a later run that the folder is this set's.
   write_set_record(folder, record);
@@ -119,14 +120,15 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   GalleryWriter gallery(folder / set_files::gallery, set_gallery_title, record.conditions,
                         plan.recipe.frame.size);
   std::atomic<std::size_t> kept = 0;
-  const auto make = [&](StimulusMaker& maker, const Condition& condition) {
-    if (auto row = earlier.find_intact(maker.stimulus_id(condition))) {
+  const auto make = [&](StimulusMaker& maker, const Condition& condition, ItemResult& result) {
+    auto row = earlier.find_intact(maker.stimulus_id(condition));
+    if (row && (*row)[target_column] == targets.digest(condition)) {
       ++kept;
-      return *std::move(row);
+      return result.rows.push_back(*std::move(row));
     }
     Stimulus stimulus = maker.make(condition);
     save(stimulus, folder);
-    return std::move(stimulus.row);
+    result.rows.push_back(std::move(stimulus.row));
   };
   const auto collect = [&](const ItemResult& result) {
     std::string lines;
@@ -135,7 +137,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
     manifest.write(lines);
     gallery.add(result.item.label(plan.recipe), result.rows);
   };
-  const std::size_t failures = run_items(plan, conditions, make, collect, progress, shard);
+  const std::size_t failures = run_items(plan, targets, conditions, make, collect, progress, shard);
 
   manifest.commit();
   gallery.finish(gallery_notice(failures, shard));

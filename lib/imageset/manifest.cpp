@@ -4,6 +4,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/set_targets.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {
@@ -15,13 +16,14 @@ std::vector<std::string> manifest_columns(const Recipe& recipe) {
       "donor_license", "donor_url",     "flags",          "crop_x",      "crop_y",       "crop_width",
       "crop_height",   "box_x",         "box_y",          "box_width",   "box_height",   "pixels_per_degree",
       "view",          "mesh",          "mesh_credit",    "mask_sha256", "inputs_sha256"};
+  const auto add = [&](const std::string& column) {
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+  };
   for (const Condition& condition : recipe.conditions) {
     for (const Step& step : condition.chain) {
-      std::vector<std::string> own = step.op->records;
-      if (const auto kind = donor_of(step); kind && is_by_category(*kind)) own.emplace_back("donor_category");
-      for (const std::string& column : own) {
-        if (std::ranges::count(columns, column) == 0) columns.push_back(column);
-      }
+      for (const std::string& column : step.op->records) add(column);
+      if (step.op->measure) add(target_column);
+      if (const auto kind = donor_of(step); kind && is_by_category(*kind)) add("donor_category");
     }
   }
   return columns;

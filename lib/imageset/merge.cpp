@@ -11,6 +11,7 @@
 #include "stimforge/imageset/item.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
 #include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/set_targets.hpp"
 #include "stimforge/imageset/verify.hpp"
 
 namespace stimforge {
@@ -96,6 +97,7 @@ std::string merged_manifest(const std::vector<Part>& parts, const std::vector<st
   // Of the source in hand, whose views may lie in several shards: digests by donor and mesh.
   std::string source;
   std::map<std::pair<std::string, std::string>, std::string> digests;
+  std::map<std::string, std::string> targets;
   for_each_item(parts, [&](const std::vector<ManifestRow>& rows) {
     if (std::exchange(source, rows.front().at("source_id")) != rows.front().at("source_id")) digests.clear();
     for (const ManifestRow& row : rows) {
@@ -103,6 +105,10 @@ std::string merged_manifest(const std::vector<Part>& parts, const std::vector<st
       if (digests.try_emplace({row.at("donor_image_id"), row.at("mesh")}, digest).first->second != digest) {
         fail("the shards were made from different photos or outlines of {}", source);
       }
+      const auto target = row.find(target_column);
+      if (target != row.end() &&
+          targets.try_emplace(row.at("condition"), target->second).first->second != target->second)
+        fail("the shards matched {} to targets from different photos or outlines", row.at("condition"));
       text += manifest_line(row, columns);
     }
   });

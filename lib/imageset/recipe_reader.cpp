@@ -58,14 +58,14 @@ FrameOptions read_frame(TomlSection section) {
 
 /// The conditions made by the list of steps under `key`.
 std::vector<Condition> read_chains(TomlSection& section, const std::string& key, const std::string& name,
-                                   const Registry& registry) {
+                                   const Registry& registry, const Path& base) {
   const SweptChain written{name, section.list(key).value_or(std::vector<std::string>())};
   std::vector<Condition> conditions;
   for (const SweptChain& swept : with_context(section.where(key), [&] { return expand_sweeps(written); })) {
     Condition& condition = conditions.emplace_back(Condition{swept.name, {}, {}});
     for (std::size_t i = 0; i < swept.steps.size(); ++i) {
-      condition.chain.push_back(
-          with_context(section.where(key, i), [&] { return parse_step(registry, swept.steps[i]); }));
+      with_context(section.where(key, i),
+                   [&] { append_step(condition.chain, parse_step(registry, swept.steps[i], base)); });
     }
   }
   return conditions;
@@ -75,7 +75,7 @@ std::vector<Condition> read_collected(TomlSection section, const std::string& na
                                       const Path& base) {
   auto collection = read_keys<Collection>(section, collection_keys());
   const auto folder = section.text("folder");
-  std::vector<Condition> conditions = read_chains(section, "steps", name, registry);
+  std::vector<Condition> conditions = read_chains(section, "steps", name, registry, base);
   section.finish();
   if (!folder) fail("{}: a condition is a list of steps, or a table with a folder", section.where("folder"));
   // A sweep would give each image a source id per condition, and decoders would take those for different
@@ -94,7 +94,7 @@ std::vector<Condition> read_conditions(TomlSection section, const Registry& regi
       fail("{}: a condition's name is empty or has spaces around it", section.where(name));
     for (Condition& condition : section.is_section(name)
                                     ? read_collected(section.section(name), name, registry, base)
-                                    : read_chains(section, name, name, registry)) {
+                                    : read_chains(section, name, name, registry, base)) {
       // Without regard to case, as some file systems have none.
       const auto [other, is_new] = name_by_code.emplace(lower_case(condition.code()), condition.name);
       if (!is_new)

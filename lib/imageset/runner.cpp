@@ -8,7 +8,8 @@
 namespace stimforge {
 namespace {
 
-void process(const Plan& plan, MeshCache& meshes, const ItemWork& work, ItemResult& result) {
+void process(const Plan& plan, const SetTargets& targets, MeshCache& meshes, const ItemWork& work,
+             ItemResult& result) {
   const auto attempt = [&](const auto& action) {
     try {
       action();
@@ -19,9 +20,9 @@ void process(const Plan& plan, MeshCache& meshes, const ItemWork& work, ItemResu
     }
   };
   attempt([&] {
-    StimulusMaker maker(plan, result.item, meshes);
+    StimulusMaker maker(plan, targets, result.item, meshes);
     for (const Condition* condition : result.item.conditions)
-      attempt([&] { result.rows.push_back(work(maker, *condition)); });
+      attempt([&] { work(maker, *condition, result); });
   });
 }
 
@@ -34,7 +35,8 @@ std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>&
   return count;
 }
 
-std::size_t run_items(const Plan& plan, const std::vector<const Condition*>& conditions, const ItemWork& work,
+std::size_t run_items(const Plan& plan, const SetTargets& targets,
+                      const std::vector<const Condition*>& conditions, const ItemWork& work,
                       const std::function<void(const ItemResult&)>& collect, const Progress& progress,
                       Shard shard) {
   const std::size_t total = count_stimuli(plan, conditions, shard);
@@ -51,7 +53,7 @@ std::size_t run_items(const Plan& plan, const std::vector<const Condition*>& con
   };
   const auto make = [&](ItemResult result) {
     // Isolated, so that a thread waiting inside an operator does not start on another item.
-    tbb::this_task_arena::isolate([&] { process(plan, meshes, work, result); });
+    tbb::this_task_arena::isolate([&] { process(plan, targets, meshes, work, result); });
     return result;
   };
   const auto gather = [&](const ItemResult& result) {

@@ -39,8 +39,8 @@ std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::
   return source_digest;
 }
 
-StimulusMaker::StimulusMaker(const Plan& plan, const Item& item, MeshCache& meshes)
-    : plan_(plan), item_(item), source_(*item.source), meshes_(meshes) {
+StimulusMaker::StimulusMaker(const Plan& plan, const SetTargets& targets, const Item& item, MeshCache& meshes)
+    : plan_(plan), targets_(targets), item_(item), source_(*item.source), meshes_(meshes) {
   const std::string bytes = read_file(source_.dataset->path_of(source_.photo()));
   framed_ =
       frame_photo(*source_.dataset, source_.instance(), plan.recipe.frame_for(source_.condition), bytes);
@@ -55,8 +55,9 @@ std::string StimulusMaker::stimulus_id(const Condition& condition) const {
   return item_.label(plan_.recipe) + condition.code();
 }
 
-Supplies StimulusMaker::supplies_for(Stage& stage) {
+Supplies StimulusMaker::supplies_for(const Condition& condition, Stage& stage) {
   Supplies supplies;
+  supplies.target = [&](std::size_t index) { return targets_.target(condition, index); };
   supplies.donor = [&](DonorKind kind) {
     if (!source_.donors.contains(kind)) fail("it asks for a donor that its declaration does not mention");
     stage.donor = &source_.donors.at(kind)[item_.view];
@@ -71,16 +72,17 @@ Supplies StimulusMaker::supplies_for(Stage& stage) {
   return supplies;
 }
 
-StimulusMaker::Stage StimulusMaker::run(const Chain& chain) {
+StimulusMaker::Stage StimulusMaker::run(const Condition& condition, std::size_t steps) {
+  const Chain& chain = condition.chain;
   const Random random = Random(plan_.recipe.seed).stream("steps").stream(source_.id).stream(item_.view);
   const std::vector<std::string> prefixes = prefixes_of(chain);
   Stage stage{framed_.scene};
-  for (std::size_t index = 0; index < chain.size(); ++index) {
+  for (std::size_t index = 0; index < steps; ++index) {
     auto& [users, result] = shared_[prefixes[index]];
     if (result) {
       stage = *result;
     } else {
-      stage.scene = apply_step(chain, index, stage.scene, random, supplies_for(stage));
+      stage.scene = apply_step(chain, index, stage.scene, random, supplies_for(condition, stage));
     }
     result = --users > 0 ? std::optional(stage) : std::nullopt;
   }
@@ -128,8 +130,18 @@ void StimulusMaker::add_mask(const cv::Mat& mask, Stimulus& stimulus) {
   stimulus.row["mask_sha256"] = digest;
 }
 
+Contribution StimulusMaker::measure(const Condition& condition, std::size_t index) {
+  return with_context(condition.name, [&] {
+    const Stage stage = run(condition, index);
+    ManifestRow row;
+    describe(stage, row);
+    return Contribution{&condition, index, measure_step(condition.chain[index], stage.scene),
+                        row.at("inputs_sha256")};
+  });
+}
+
 Stimulus StimulusMaker::make(const Condition& condition) {
-  const Stage stage = with_context(condition.name, [&] { return run(condition.chain); });
+  const Stage stage = with_context(condition.name, [&] { return run(condition, condition.chain.size()); });
   if (source_.dataset->kind == Dataset::Kind::meshes && !stage.mesh) {
     fail("{}: the source is only a mesh, and no step of this condition draws it", condition.name);
   }
@@ -141,6 +153,8 @@ Stimulus StimulusMaker::make(const Condition& condition) {
   stimulus.row["sha256"] = sha256(stimulus.png);
   if (!stage.scene.mask.empty()) add_mask(stage.scene.mask, stimulus);
   describe(stage, stimulus.row);
+  if (const std::string digest = targets_.digest(condition); !digest.empty())
+    stimulus.row[target_column] = digest;
   // As a table reads them back, so that a resumed or merged set has the same bytes.
   for (auto& [column, cell] : stimulus.row) cell = std::string(trim(cell));
   return stimulus;

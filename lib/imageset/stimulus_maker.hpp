@@ -6,6 +6,7 @@
 #include "stimforge/imageset/item.hpp"
 #include "stimforge/imageset/manifest.hpp"
 #include "stimforge/imageset/mesh_cache.hpp"
+#include "stimforge/imageset/set_targets.hpp"
 
 namespace stimforge {
 
@@ -23,10 +24,12 @@ struct Stimulus {
 /// Makes an item's stimuli. It reads each photo once, and computes steps that conditions share once.
 class StimulusMaker {
  public:
-  StimulusMaker(const Plan& plan, const Item& item, MeshCache& meshes);
+  StimulusMaker(const Plan& plan, const SetTargets& targets, const Item& item, MeshCache& meshes);
 
   [[nodiscard]] std::string stimulus_id(const Condition& condition) const;
   Stimulus make(const Condition& condition);
+  /// What the condition's set-wide step at `index` reads from this item.
+  Contribution measure(const Condition& condition, std::size_t index);
 
  private:
   /// A scene, with the supplies that went into it.
@@ -35,12 +38,13 @@ class StimulusMaker {
     const Donor* donor = nullptr;
     std::shared_ptr<const Mesh> mesh = nullptr;
   };
-  Stage run(const Chain& chain);
-  Supplies supplies_for(Stage& stage);
+  Stage run(const Condition& condition, std::size_t steps);
+  Supplies supplies_for(const Condition& condition, Stage& stage);
   void describe(const Stage& stage, ManifestRow& row);
   void add_mask(const cv::Mat& mask, Stimulus& stimulus);
 
   const Plan& plan_;
+  const SetTargets& targets_;
   const Item& item_;
   const Source& source_;
   MeshCache& meshes_;

@@ -108,10 +108,11 @@ void verify_rebuild(const Imageset& set, Inputs inputs, const Registry& registry
         faults.add(fmt::format("{} is rebuilt with another {}", id, join(differing, ", ")));
     }
   };
-  const auto rebuild = [](StimulusMaker& maker, const Condition& condition) {
-    return maker.make(condition).row;
+  const auto rebuild = [](StimulusMaker& maker, const Condition& condition, ItemResult& result) {
+    result.rows.push_back(maker.make(condition).row);
   };
-  const std::size_t failures = run_items(plan, conditions, rebuild, compare, progress);
+  const std::size_t failures =
+      run_items(plan, SetTargets(plan, conditions, progress), conditions, rebuild, compare, progress);
   if (failures == 0) {
     for (const auto& [id, row] : unseen) faults.add(id + " is not made by the set's recipe and selection");
   }

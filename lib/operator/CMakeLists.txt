@@ -1,1 +1,1 @@
-stimforge_module(operator PUBLIC stimforge::core PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
+stimforge_module(operator PUBLIC stimforge::core PRIVATE stimforge::io OpenCV::imgproc nlohmann_json::nlohmann_json)

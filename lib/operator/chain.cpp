@@ -5,32 +5,61 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/resample.hpp"
 
 namespace stimforge {
 
 namespace {
 
-/// An edge pixel is part object and part ground. Where the ground is known, its part is exchanged for the new
-/// context exactly, and no halo of it stays.
-cv::Mat without_old_ground(const cv::Mat& context, const Scene& scene) {
-  cv::Mat corrected = context.clone();
-  const cv::Mat difference = scene.image - scene.ground;
-  cv::add(context, difference, corrected, (scene.mask > 0) & (scene.mask < 255));
-  return corrected;
+/// An edge pixel is part object and part ground. Where the ground is known, the step sees the ground alone
+/// there, and that part is exchanged for its result exactly. No halo of the old ground stays.
+Scene run_on_known_ground(const Step& step, const Scene& scene, StepInputs& inputs) {
+  const cv::Mat edge = (scene.mask > 0) & (scene.mask < 255);
+  Scene unmixed = scene;
+  unmixed.image = blend(scene.ground, scene.image, edge);
+  Scene result = step.op->run(unmixed, step.options, inputs);
+  const cv::Mat corrected = result.image + (scene.image - unmixed.image);
+  result.image = corrected;
+  return result;
+}
+
+/// The set's mean or, outside a set, the measure of the donor photo.
+cv::Mat target_of(const Step& step, std::size_t index, const Scene& scene, const Supplies& supplies) {
+  if (!step.op->measure) return {};
+  if (supplies.target) {
+    const Measure target = supplies.target(index);
+    if (target.values.empty()) fail("no image of the set has a pixel wholly in the region");
+    target.check_suits(scene.image.size());
+    return target.values;
+  }
+  if (!supplies.donor) {
+    fail(
+        "it matches the images of a set to each other, so use it in a recipe; to match one image to another, "
+        "give "
+        "that one as the donor");
+  }
+  Scene reference = make_scene(supplies.donor(DonorKind::incongruent));
+  const auto measure = [&] { return step.op->measure(reference, step.options, make_region(reference, {})); };
+  const cv::Size size = scene.image.size();
+  if (const Measure whole = measure(); whole.image_size.empty() || whole.image_size == size)
+    return whole.values;
+  reference.image = resample(reference.image, centre_window(reference.image.size(), size), size);
+  return measure().values;
 }
 
 /// The ground after a step that changed the context but said nothing of the ground, so that shapes drawn
 /// later stand on what the observer sees.
 cv::Mat ground_after(const Step& step, const Scene& before, const Scene& after, const Random& random,
-                     const Supplies& supplies) {
+                     const StepInputs& used) {
   const bool is_as_before = after.image.type() == before.ground.type() &&
                             cv::norm(after.image, before.ground, cv::NORM_INF, after.mask == 0) == 0;
   if (is_as_before) return before.ground;
   if (step.op->changes_mask) return {};
   Scene bare = before;
   bare.image = before.ground;
-  StepInputs inputs{random, make_region(bare, {}), supplies};
+  StepInputs inputs{random, make_region(bare, {}), used.supplies, used.target};
   return blend(step.op->run(bare, step.options, inputs).image, after.image, after.mask > 0);
 }
 
@@ -38,8 +67,22 @@ cv::Mat ground_after(const Step& step, const Scene& before, const Scene& after, 
 
 Chain parse_chain(const Registry& registry, const std::vector<std::string>& steps) {
   Chain chain;
-  for (const std::string& step : steps) chain.push_back(parse_step(registry, step));
+  for (const std::string& step : steps) append_step(chain, parse_step(registry, step));
   return chain;
+}
+
+void append_step(Chain& chain, Step step) {
+  if (!chain.empty() && chain.back().op->comes_last)
+    fail("{} must be the last step, but {} follows it", chain.back().op->name, step.op->name);
+  chain.push_back(std::move(step));
+}
+
+Measure measure_step(const Step& step, const Scene& scene) {
+  return with_context(step.op->name, [&] {
+    const RegionMasks region = make_region(scene, step.settings);
+    const bool is_unreadable = !region.readable.empty() && cv::countNonZero(region.readable) == 0;
+    return is_unreadable ? Measure() : step.op->measure(scene, step.options, region);
+  });
 }
 
 Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, const Random& random,
@@ -50,20 +93,23 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
       chain.begin(), chain.begin() + index, [&](const Step& earlier) { return earlier.op->name == op.name; });
   return with_context(op.name, [&]() -> Scene {
     if (op.needs_mask && scene.mask.empty()) fail("it needs an object mask");
+    if (op.needs_color && scene.image.channels() == 1)
+      fail("it needs a colour image; in a recipe, set color = \"color\" under [frame]");
     const Random stream = random.stream(op.name).stream(occurrence).stream(step.settings.stream);
     StepInputs inputs{stream, make_region(scene, step.settings), supplies};
     if (inputs.region.bounds.empty()) return scene;
 
-    Scene result = op.run(scene, step.options, inputs);
+    inputs.target = target_of(step, index, scene, supplies);
     const Region region = step.settings.region;
-    if (op.moves_object && region == Region::object) return result;
+    if (op.moves_object && region == Region::object) return op.run(scene, step.options, inputs);
     const bool had_ground = !scene.ground.empty() && !scene.mask.empty();
-    if (had_ground && region == Region::context && step.settings.grow.value == 0)
-      result.image = without_old_ground(result.image, scene);
+    Scene result = had_ground && region == Region::context && step.settings.grow.value == 0
+                       ? run_on_known_ground(step, scene, inputs)
+                       : op.run(scene, step.options, inputs);
     if (!inputs.region.weight.empty()) result.image = blend(result.image, scene.image, inputs.region.weight);
     if (had_ground && result.ground.data == scene.ground.data &&
         (region == Region::image || region == Region::context)) {
-      result.ground = ground_after(step, scene, result, stream, supplies);
+      result.ground = ground_after(step, scene, result, stream, inputs);
     }
     return result;
   });
@@ -73,6 +119,29 @@ Scene apply_chain(const Chain& chain, Scene scene, const Random& random, const S
   for (std::size_t index = 0; index < chain.size(); ++index)
     scene = apply_step(chain, index, scene, random, supplies);
   return scene;
+}
+
+std::vector<Scene> apply_chain_to_set(const Chain& chain, std::vector<Scene> scenes, const Random& random,
+                                      Supplies supplies, const std::function<void()>& after_step) {
+  const auto for_each_scene = [&](const auto& action) {
+    for_each_index(scenes.size(),
+                   [&](std::size_t i) { with_context(fmt::format("image {}", i), [&] { action(i); }); });
+  };
+  Measure target;
+  supplies.target = [&](std::size_t) { return target; };
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    if (chain[index].op->measure) {
+      std::vector<Measure> measures(scenes.size());
+      for_each_scene([&](std::size_t i) { measures[i] = measure_step(chain[index], scenes[i]); });
+      MeasureMean mean;
+      for (const Measure& measure : measures) with_context(chain[index].op->name, [&] { mean.add(measure); });
+      target = mean.mean();
+    }
+    for_each_scene(
+        [&](std::size_t i) { scenes[i] = apply_step(chain, index, scenes[i], random.stream(i), supplies); });
+    after_step();
+  }
+  return scenes;
 }
 
 }  // namespace stimforge

@@ -10,6 +10,11 @@ namespace stimforge {
 using Chain = std::vector<Step>;
 
 Chain parse_chain(const Registry& registry, const std::vector<std::string>& steps);
+/// An error if the chain ends in a step that nothing may follow.
+void append_step(Chain& chain, Step step);
+
+/// What a set-wide step reads from the scene that reaches it.
+Measure measure_step(const Step& step, const Scene& scene);
 
 /// Applies step `index` of `chain`, confined to its region. The step's random stream comes from `random`, the
 /// operator's name and its occurrence in the chain, so chains that begin alike draw alike.
@@ -17,5 +22,11 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
                  const Supplies& supplies = {});
 
 Scene apply_chain(const Chain& chain, Scene scene, const Random& random, const Supplies& supplies = {});
+
+/// The same for scenes that form a set, so that set-wide steps match them to each other. Scene i draws from
+/// `random.stream(i)`. `after_step` may cancel the work by throwing.
+std::vector<Scene> apply_chain_to_set(
+    const Chain& chain, std::vector<Scene> scenes, const Random& random, Supplies supplies = {},
+    const std::function<void()>& after_step = [] {});
 
 }  // namespace stimforge

@@ -19,6 +19,8 @@ struct StepInputs {
   Random random;
   RegionMasks region;
   const Supplies& supplies;
+  /// For a set-wide operator: the mean of its measures over the set.
+  cv::Mat target = {};
 
   /// The supplied donor, or an error that says how to give one.
   [[nodiscard]] cv::Mat donor(DonorKind kind) const;
@@ -35,15 +37,24 @@ struct Operator {
   bool changes_mask = false;
   /// With region=object it takes the object out of its outline, so it returns the finished scene.
   bool moves_object = false;
+  bool needs_color = false;
+  /// No step may follow it.
+  bool comes_last = false;
   /// Whether its result depends on its random stream. Only such conditions have more than one view.
   bool is_random = false;
   /// The keys it may set in Scene::drawn, which become manifest columns.
   std::vector<std::string> records;
   std::vector<Parameter> parameters;
   std::any defaults;
+  /// The step that the manual's picture shows. Empty for the defaults.
+  std::string example;
 
   /// Its image is blended with the input by the region's weight afterwards.
   std::function<Scene(const Scene&, const std::any& options, StepInputs&)> run;
+  /// Makes the operator set-wide: a first pass averages this over the set. May be unset.
+  std::function<Measure(const Scene&, const std::any& options, const RegionMasks&)> measure;
+  /// Refuses options that do not go together, before any image is read. May be unset.
+  std::function<void(const std::any& options)> check;
   /// The donor that selection must assign. May be unset.
   std::function<std::optional<DonorKind>(const std::any& options)> donor;
   /// Whether a source can be used, judged from its mask and box before any photo is read. May be unset.
@@ -84,6 +95,18 @@ class Declaration {
     operator_.moves_object = true;
     return changes_mask();
   }
+  Declaration& needs_color() {
+    operator_.needs_color = true;
+    return *this;
+  }
+  Declaration& comes_last() {
+    operator_.comes_last = true;
+    return *this;
+  }
+  Declaration& example(std::string step) {
+    operator_.example = std::move(step);
+    return *this;
+  }
   Declaration& random() {
     operator_.is_random = true;
     return *this;
@@ -102,6 +125,22 @@ class Declaration {
   Declaration& choice(std::string name, Enum Options::* field, const std::vector<std::string>& choices,
                       std::string help) {
     operator_.parameters.push_back(make_choice(std::move(name), field, choices, std::move(help)));
+    return *this;
+  }
+  Declaration& curve(std::string name, CurvePoints Options::* field, std::string x, std::string y,
+                     std::string help) {
+    parameter(std::move(name), field, std::move(help));
+    operator_.parameters.back().columns = {std::move(x), std::move(y)};
+    return *this;
+  }
+  Declaration& checks(void (*check)(const Options&)) {
+    operator_.check = [check](const std::any& options) { check(typed(options)); };
+    return *this;
+  }
+  Declaration& measures_set(Measure (*measure)(const Scene&, const Options&, const RegionMasks&)) {
+    operator_.measure = [measure](const Scene& scene, const std::any& options, const RegionMasks& region) {
+      return measure(scene, typed(options), region);
+    };
     return *this;
   }
   Declaration& needs_donor(std::optional<DonorKind> (*kind)(const Options&)) {

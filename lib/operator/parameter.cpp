@@ -51,6 +51,15 @@ void parse_value(std::string_view text, const Limits& limits, Length& value) {
   check_limits(text, value.value, limits);
 }
 
+void parse_value(std::string_view text, const Limits& limits, Frequency& value) {
+  value = parse_frequency(text);
+  check_limits(text, value.value, limits);
+}
+
+void parse_value(std::string_view text, const Limits& /*limits*/, CurvePoints& value) {
+  value = parse_curve(text);
+}
+
 void parse_value(std::string_view text, const Limits& /*limits*/, std::string& value) { value = text; }
 
 std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices) {
@@ -63,6 +72,8 @@ std::string print_value(bool value) { return value ? "true" : "false"; }
 std::string print_value(int value) { return std::to_string(value); }
 std::string print_value(double value) { return fmt::format("{}", value); }
 std::string print_value(const Length& value) { return to_string(value); }
+std::string print_value(const Frequency& value) { return to_string(value); }
+std::string print_value(const CurvePoints& value) { return to_string(value); }
 std::string print_value(const std::string& value) { return value; }
 
 }  // namespace detail

@@ -8,11 +8,14 @@
 #include <type_traits>
 #include <vector>
 
+#include "stimforge/core/frequency.hpp"
 #include "stimforge/core/units.hpp"
+#include "stimforge/operator/curve.hpp"
 
 namespace stimforge {
 
-/// The values a number may take, ends included. For a length it bounds the number, whatever the unit.
+/// The values a number may take, ends included. For a length or a frequency it bounds the number, whatever
+/// the unit.
 struct Limits {
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
@@ -22,28 +25,34 @@ struct Limits {
 /// One field of an options struct, described well enough to parse, print and document it.
 struct Parameter {
   std::string name;
-  /// "boolean", "integer", "number", "length", "text" or "choice".
+  /// "boolean", "integer", "number", "length", "frequency", "curve", "text" or "choice".
   std::string type;
   std::string help;
   Limits limits;
   std::vector<std::string> choices;
   std::function<void(std::any& options, std::string_view text)> assign;
   std::function<std::string(const std::any& options)> print;
+  /// Of a curve: what its two columns are called in a table.
+  std::vector<std::string> columns = {};
 };
 
 namespace detail {
 
 template <typename Value>
-inline constexpr const char* type_name = std::is_same_v<Value, bool>     ? "boolean"
-                                         : std::is_same_v<Value, int>    ? "integer"
-                                         : std::is_same_v<Value, double> ? "number"
-                                         : std::is_same_v<Value, Length> ? "length"
-                                                                         : "text";
+inline constexpr const char* type_name = std::is_same_v<Value, bool>          ? "boolean"
+                                         : std::is_same_v<Value, int>         ? "integer"
+                                         : std::is_same_v<Value, double>      ? "number"
+                                         : std::is_same_v<Value, Length>      ? "length"
+                                         : std::is_same_v<Value, Frequency>   ? "frequency"
+                                         : std::is_same_v<Value, CurvePoints> ? "curve"
+                                                                              : "text";
 
 void parse_value(std::string_view text, const Limits& limits, bool& value);
 void parse_value(std::string_view text, const Limits& limits, int& value);
 void parse_value(std::string_view text, const Limits& limits, double& value);
 void parse_value(std::string_view text, const Limits& limits, Length& value);
+void parse_value(std::string_view text, const Limits& limits, Frequency& value);
+void parse_value(std::string_view text, const Limits& limits, CurvePoints& value);
 void parse_value(std::string_view text, const Limits& limits, std::string& value);
 std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
 
@@ -51,11 +60,13 @@ std::string print_value(bool value);
 std::string print_value(int value);
 std::string print_value(double value);
 std::string print_value(const Length& value);
+std::string print_value(const Frequency& value);
+std::string print_value(const CurvePoints& value);
 std::string print_value(const std::string& value);
 
 }  // namespace detail
 
-/// A bool, int, double, Length or string field. Its default is the struct's own.
+/// A bool, int, double, Length, Frequency or string field. Its default is the struct's own.
 template <typename Options, typename Value>
 Parameter make_parameter(std::string name, Value Options::* field, std::string help,
                          const Limits& limits = {}) {

@@ -50,10 +50,15 @@ std::string summary_of(const Step& step) {
     text += fmt::format(" Acts on the {}.", region_names()[static_cast<int>(op.regions.front())]);
   }
   if (op.needs_mask) text += " Needs a mask.";
+  if (op.measure) text += " Set-wide.";
+  if (op.needs_color) text += " Needs colour.";
+  if (op.comes_last) text += " Must be the last step.";
   if (op.changes_mask) text += " May change the mask.";
   if (!op.records.empty()) text += fmt::format(" Records {}.", join(op.records, ", "));
   return text;
 }
+
+std::string example_of(const Operator& op) { return op.example.empty() ? op.name : op.example; }
 
 std::string as_text(const std::vector<Entry>& entries) {
   std::string text;
@@ -82,7 +87,9 @@ std::string reference_text(const Registry& registry, const std::vector<std::stri
     const Step step = default_step(registry.find(name));
     text += fmt::format("{}: {}\n{}\n", name, summary_of(step), as_text(entries_of(step, false)));
   }
-  return text + "Steps also take these. Lengths are in px, deg or % of the shorter side.\n" +
+  return text +
+         "Steps also take these. Lengths are in px, deg or % of the shorter side, frequencies in cpi or "
+         "cpd.\n" +
          as_text(common_entries());
 }
 
@@ -91,13 +98,18 @@ std::string reference_markdown(const Registry& registry, const std::vector<std::
       "# Operators\n\n<!-- Written by ./dev reference from the operators' declarations. -->\n\n"
       "A step is an operator's name and its parameters, as in `blur region=context sigma=0.1deg`. Lengths "
       "are in `px`,\n"
-      "`deg`, or `%` of the image's shorter side. [Recipes](recipes.md#regions) explains regions. Besides "
-      "its own\n"
-      "parameters, a step takes those of these that suit its region:\n" +
+      "`deg`, or `%` of the image's shorter side. Frequencies are in `cpd`, or in `cpi`, cycles per image "
+      "width.\n"
+      "[Recipes](recipes.md#regions) explains regions, and [Matching](matching.md) the set-wide operators. "
+      "Each picture\n"
+      "shows the demo's astronaut and cup after the step beneath it. Besides its own parameters, a step "
+      "takes those of\n"
+      "these that suit its region:\n" +
       as_markdown(common_entries());
   for (const std::string& name : names) {
     const Step step = default_step(registry.find(name));
-    text += fmt::format("\n## {}\n\n{}\n{}", name, summary_of(step), as_markdown(entries_of(step, false)));
+    text += fmt::format("\n## {0}\n\n{1}\n\n![{0}](images/operators/{0}.jpg)\n\n`{2}`\n{3}", name,
+                        summary_of(step), example_of(*step.op), as_markdown(entries_of(step, false)));
   }
   return text;
 }
@@ -125,7 +137,10 @@ std::string reference_json(const Registry& registry, const std::vector<std::stri
                          {"regions", shared_parameters(op).front().choices},
                          {"needs_mask", op.needs_mask},
                          {"changes_mask", op.changes_mask},
+                         {"needs_color", op.needs_color},
+                         {"is_set_wide", op.measure != nullptr},
                          {"is_random", op.is_random},
+                         {"example", example_of(op)},
                          {"records", op.records},
                          {"parameters", parameters}});
   }

@@ -1,7 +1,5 @@
 #include "stimforge/operator/registry.hpp"
 
-#include <set>
-
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/operator/step.hpp"
@@ -9,7 +7,7 @@
 namespace stimforge {
 
 void Registry::add(Operator op) {
-  if (operators_.contains(op.name)) fail("there is already an operator '{}'", op.name);
+  if (added_.contains(op.name)) fail("there is already an operator '{}'", op.name);
   std::set<std::string> taken;
   for (const auto& parameters : {shared_parameters(op), op.parameters}) {
     for (const Parameter& parameter : parameters) {
@@ -18,8 +16,11 @@ void Registry::add(Operator op) {
     }
   }
   const std::string name = op.name;
+  added_.insert(name);
   operators_[name] = std::make_shared<const Operator>(std::move(op));
 }
+
+void Registry::make_defaults() { added_.clear(); }
 
 std::shared_ptr<const Operator> Registry::find(std::string_view name) const {
   const auto found = operators_.find(name);

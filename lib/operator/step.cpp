@@ -6,6 +6,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/operator/curve_file.hpp"
 
 namespace stimforge {
 namespace {
@@ -28,14 +29,17 @@ Parameter region_parameter(const Operator& op) {
 }
 
 bool assign(const std::vector<Parameter>& parameters, const std::string& name, std::string_view text,
-            std::any& options) {
+            std::any& options, const std::filesystem::path& base = {}) {
   const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
   if (parameter == parameters.end()) return false;
-  with_context(name, [&] { parameter->assign(options, text); });
+  with_context(name, [&] {
+    parameter->assign(options, parameter->columns.empty() ? std::string(text)
+                                                          : listed_points(text, parameter->columns, base));
+  });
   return true;
 }
 
-void read_parameters(std::istringstream& words, Step& step) {
+void read_parameters(std::istringstream& words, Step& step, const std::filesystem::path& base) {
   const std::vector<Parameter> shared = shared_parameters(*step.op);
   std::any settings = step.settings;
   std::set<std::string> given;
@@ -47,7 +51,7 @@ void read_parameters(std::istringstream& words, Step& step) {
     const std::string name = lower_case(word.substr(0, equals));
     const std::string value = word.substr(equals + 1);
     if (!given.insert(name).second) fail("'{}' is given twice", name);
-    if (assign(step.op->parameters, name, value, step.options) || assign(shared, name, value, settings))
+    if (assign(step.op->parameters, name, value, step.options, base) || assign(shared, name, value, settings))
       continue;
 
     std::vector<std::string> valid;
@@ -57,6 +61,7 @@ void read_parameters(std::istringstream& words, Step& step) {
     throw Error(unknown_name("parameter", name, valid));
   }
 
+  if (step.op->check) step.op->check(step.options);
   step.settings = std::any_cast<StepSettings>(settings);
   const std::string& region = region_names()[static_cast<int>(step.settings.region)];
   if (std::ranges::count(step.op->regions, step.settings.region) == 0) {
@@ -100,12 +105,12 @@ std::optional<DonorKind> donor_of(const Step& step) {
   return step.op->donor ? step.op->donor(step.options) : std::nullopt;
 }
 
-Step parse_step(const Registry& registry, std::string_view text) {
+Step parse_step(const Registry& registry, std::string_view text, const std::filesystem::path& base) {
   std::istringstream words{std::string(text)};
   std::string name;
   if (!(words >> name)) fail("a step is empty");
   Step step = default_step(registry.find(lower_case(name)));
-  with_context(step.op->name, [&] { read_parameters(words, step); });
+  with_context(step.op->name, [&] { read_parameters(words, step, base); });
   return step;
 }
 

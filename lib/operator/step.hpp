@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -31,8 +32,9 @@ Step default_step(std::shared_ptr<const Operator> op);
 /// The donor that the step needs, if any.
 std::optional<DonorKind> donor_of(const Step& step);
 
-/// A name that nothing takes is an error, so a typo never becomes a default.
-Step parse_step(const Registry& registry, std::string_view text);
+/// A name that nothing takes is an error, so a typo never becomes a default. A file that the step names is
+/// sought from `base`.
+Step parse_step(const Registry& registry, std::string_view text, const std::filesystem::path& base = {});
 /// With every default filled in. Steps that do the same have the same text.
 std::string to_string(const Step& step);
 

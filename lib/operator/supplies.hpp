@@ -5,6 +5,8 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "stimforge/operator/measure.hpp"
+
 namespace stimforge {
 
 struct Mesh;
@@ -20,6 +22,9 @@ struct Supplies {
   std::function<cv::Mat(DonorKind)> donor;
   /// A model of the object. Unset, or returning null, when there is none.
   std::function<std::shared_ptr<const Mesh>()> mesh;
+  /// For the set-wide step at an index of the chain, the mean of its measures over the set. Unset outside a
+  /// set, where such a step takes the donor photo for its target.
+  std::function<Measure(std::size_t index)> target = nullptr;
 };
 
 }  // namespace stimforge

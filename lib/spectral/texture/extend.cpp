@@ -8,17 +8,16 @@
 namespace stimforge {
 namespace {
 
-/// The local mean of the known pixels at a sixteenth of the shorter side, drawing on wider ones where they
-/// are scarce.
-cv::Mat smooth_continuation(const cv::Mat& sums, const cv::Mat& weights) {
-  constexpr int finest_side = 24;
+/// The local mean of the known pixels, no finer than in an image whose shorter side is `finest_side`, and
+/// drawing on wider ones where they are scarce.
+cv::Mat smooth_continuation(const cv::Mat& sums, const cv::Mat& weights, int finest_side) {
   if (sums.total() == 1) return sums / weights;
   cv::Mat coarse_sums;
   cv::Mat coarse_weights;
   cv::pyrDown(sums, coarse_sums);
   cv::pyrDown(weights, coarse_weights);
   cv::Mat wider;
-  cv::pyrUp(smooth_continuation(coarse_sums, coarse_weights), wider, sums.size());
+  cv::pyrUp(smooth_continuation(coarse_sums, coarse_weights, finest_side), wider, sums.size());
   if (std::min(sums.rows, sums.cols) > finest_side) return wider;
   return sums + wider - wider.mul(weights);
 }
@@ -38,14 +37,25 @@ cv::Rect best_shift(const cv::Mat& tiled_known, const cv::Mat& unknown) {
   return best;
 }
 
+cv::Mat presence_of(const cv::Mat& known, int channels) {
+  cv::Mat presence;
+  with_channels(known != 0, channels).convertTo(presence, CV_32F, 1.0 / 255);
+  return presence;
+}
+
 }  // namespace
+
+cv::Mat continue_smoothly(const cv::Mat& image, const cv::Mat& known) {
+  const cv::Mat presence = presence_of(known, image.channels());
+  return smooth_continuation(image.mul(presence), presence, image.rows);
+}
 
 cv::Mat extend_texture(const cv::Mat& image, const cv::Mat& known) {
   cv::Mat filled = known != 0;
   if (cv::countNonZero(filled) == 0) fail("no pixel lies wholly in the region to take the texture from");
-  cv::Mat presence;
-  with_channels(filled, image.channels()).convertTo(presence, CV_32F, 1.0 / 255);
-  const cv::Mat base = smooth_continuation(image.mul(presence), presence);
+  constexpr int finest_side = 24;
+  const cv::Mat presence = presence_of(known, image.channels());
+  const cv::Mat base = smooth_continuation(image.mul(presence), presence, finest_side);
   cv::Mat detail = (image - base).mul(presence);
   for (;;) {
     const cv::Mat unknown = ~filled;

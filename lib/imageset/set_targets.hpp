@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "stimforge/imageset/plan.hpp"
+
+namespace stimforge {
+
+/// The manifest column for SetTargets::digest. Only recipes with a set-wide step have it.
+inline constexpr const char* target_column = "target_sha256";
+
+/// What one stimulus adds to the target of its condition's step at `index`.
+struct Contribution {
+  const Condition* condition;
+  std::size_t index;
+  Measure measure;
+  std::string inputs_digest;
+};
+
+/// The targets of a recipe's set-wide steps. Steps that read the same share one, whatever their conditions.
+/// It is taken over the whole set, so that every shard and every subset of conditions agrees on it.
+class SetTargets {
+ public:
+  /// Finds those that `conditions` need, in one pass over the set for each that waits on another.
+  SetTargets(const Plan& plan, const std::vector<const Condition*>& conditions, const Progress& progress);
+
+  [[nodiscard]] const Measure& target(const Condition& condition, std::size_t index) const;
+  /// Of the photos, outlines, donors and meshes behind the condition's targets. Empty if it has none.
+  [[nodiscard]] std::string digest(const Condition& condition) const;
+
+ private:
+  using Use = std::pair<const Condition*, std::size_t>;
+  struct Pool {
+    std::vector<Use> uses;
+    /// Those whose steps come before one of the uses.
+    std::set<Pool*> earlier;
+    bool is_needed = false;
+    bool is_known = false;
+    MeasureMean sum;
+    Measure target;
+    std::string digest;
+  };
+  static void need(Pool& pool);
+  void measure(const Plan& plan, const std::vector<Pool*>& pools, const Progress& progress);
+
+  /// By a step's text and its occurrence in the chain.
+  std::map<std::pair<std::string, int>, Pool> pools_;
+  std::map<Use, Pool*> pool_of_;
+};
+
+}  // namespace stimforge
