@@ -34,6 +34,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/SmallLibraries.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Embed.cmake)
+include(cmake/LoadedLibrary.cmake)
 
 # Each layer may use only the ones before it.
 foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator manipulations lib/dataset lib/imageset

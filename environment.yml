@@ -29,6 +29,8 @@ dependencies:
   - libmatio
   - libopencv =4.*=headless*
   - libpng
+  - libtiff
+  - libwebp-base
   - libzip
   - nlohmann_json
   - openblas
@@ -36,6 +38,7 @@ dependencies:
   - simdjson
   - tbb-devel
   - tomlplusplus
+  - yaml
   - zlib
   # Python
   - python >=3.11

@@ -2,14 +2,13 @@
 #include <bit>
 #include <regex>
 
-#include <fcntl.h>
 #include <opencv2/core/cvdef.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "stimforge/arrays/formats.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/mapped_file.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -57,17 +56,6 @@ Header read_header(const InputFile& file) {
   return header;
 }
 
-std::shared_ptr<const char> map_file(const InputFile& file) {
-  const int descriptor = ::open(file.path().c_str(), O_RDONLY | O_CLOEXEC);
-  void* start = ::mmap(nullptr, file.size(), PROT_READ, MAP_PRIVATE, descriptor, 0);
-  const int code = errno;
-  ::close(descriptor);
-  if (start == MAP_FAILED) fail("cannot map it into memory: {}", std::generic_category().message(code));
-  ::madvise(start, file.size(), MADV_WILLNEED);
-  return {static_cast<const char*>(start),
-          [start, size = file.size()](const char*) { ::munmap(start, size); }};
-}
-
 template <typename Stored>
 void read_values(const InputFile& file, const Header& header, Array& array) {
   const std::size_t count = checked_size(header.shape);
@@ -77,6 +65,7 @@ void read_values(const InputFile& file, const Header& header, Array& array) {
   if constexpr (std::is_floating_point_v<Stored>) {
     if (!header.swapped && header.data_offset % sizeof(Stored) == 0) {
       const std::shared_ptr<const char> whole = map_file(file);
+      ::madvise(const_cast<char*>(whole.get()), file.size(), MADV_WILLNEED);
       array.values =
           Mapped<Stored>{{whole, reinterpret_cast<const Stored*>(whole.get() + header.data_offset)}, count};
       return;

@@ -1,6 +1,3 @@
 stimforge_module(dataset PUBLIC stimforge::io stimforge::operator PRIVATE OpenCV::imgproc simdjson::simdjson TBB::tbb)
-
-# Only its headers: download/http.cpp loads the library when it is first needed.
-find_path(CURL_INCLUDE_DIR curl/curl.h REQUIRED)
-target_include_directories(stimforge_dataset SYSTEM PRIVATE "${CURL_INCLUDE_DIR}")
-target_link_libraries(stimforge_dataset PRIVATE ${CMAKE_DL_LIBS})
+stimforge_load_on_use(stimforge_dataset download/http.cpp curl curl/curl.h)
+stimforge_load_on_use(stimforge_dataset labels/yolo_yaml.cpp yaml yaml.h)

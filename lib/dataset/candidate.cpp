@@ -26,7 +26,7 @@ struct Outlined {
 double occlusion(const Outlined& object, const std::vector<Outlined>& all) {
   cv::Mat covered;
   for (const Outlined& other : all) {
-    if (&other == &object || (other.box & object.box).empty()) continue;
+    if (&other == &object || other.instance->is_stuff || (other.box & object.box).empty()) continue;
     if (covered.empty()) covered = cv::Mat::zeros(object.box.size(), CV_8UC1);
     other.mask.paint(covered, object.box.tl());
   }

@@ -23,6 +23,11 @@ struct Photo {
   std::vector<std::uint32_t> instances;
   /// Its coco_url.
   std::string download_url = {};
+  /// Another photo, in another folder, has the same name.
+  bool has_namesake = false;
+
+  /// Such as val2017/000000000139.jpg, if its coco_url ends in its id, as COCO's do. Otherwise empty.
+  [[nodiscard]] std::string name_in_url() const;
 };
 
 struct Instance {
@@ -31,9 +36,12 @@ struct Instance {
   std::uint32_t photo = 0;
   std::uint32_t category = 0;
   bool is_crowd = false;
-  /// Where the outline is in the annotation file. It is read only when needed.
+  /// Where the outline is in its file, in the terms of that format. It is read only when needed.
   std::uint64_t outline_offset = 0;
+  /// 0 if it has no outline.
   std::uint32_t outline_length = 0;
+  /// A region such as sky or grass, which neither hides an object nor is one.
+  bool is_stuff = false;
 };
 
 /// An index of photos and the objects in them.
@@ -54,11 +62,20 @@ struct Dataset {
   /// Puts a photo at the path. Unless it is set, nothing touches the network. Safe to call from many threads.
   std::function<void(const Photo&, const Path&)> download = {};
 
+  /// For readers. A category that is there already keeps its index.
+  std::uint32_t add_category(const std::string& category);
+  /// For readers. Lists it with its photo too.
+  void add(Instance instance);
+  /// For readers whose photos have names with folders.
+  void find_namesakes();
+  void check_has_masks() const;
+
   [[nodiscard]] const Photo& photo_of(const Instance& instance) const { return photos[instance.photo]; }
   [[nodiscard]] RunMask outline(const Instance& instance) const {
     return read_outline(instance, photo_of(instance));
   }
-  /// The photo's file, sought inside `folder` alone: under its full name, then without its folders.
+  /// The photo's file, sought inside `folder` alone: under its name, then the one in its coco_url, each also
+  /// without its folders.
   [[nodiscard]] std::optional<Path> locate(const Photo& photo) const;
   /// Whether it is there or can be downloaded, so that the answer does not depend on what is cached.
   [[nodiscard]] bool is_available(const Photo& photo) const;

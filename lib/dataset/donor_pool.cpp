@@ -79,7 +79,9 @@ DonorPool::DonorPool(const Dataset& dataset, const SelectOptions& select, const 
 unsigned DonorPool::judge_picture(const Photo& photo) const {
   const cv::Mat gray = read_image(dataset_.path_of(photo), {.gray = true, .preview = true}).flattened();
   const bool is_close_up = std::ranges::any_of(photo.instances, [&](std::uint32_t index) {
-    return dataset_.outline(dataset_.instances[index]).area() > options_.max_object_share * photo.size.area();
+    const Instance& instance = dataset_.instances[index];
+    return !instance.is_stuff &&
+           dataset_.outline(instance).area() > options_.max_object_share * photo.size.area();
   });
   return (structure_of(gray) < options_.min_structure ? plain : 0U) | (is_close_up ? close_up : 0U);
 }

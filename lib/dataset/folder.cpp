@@ -7,56 +7,37 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
-#include "stimforge/core/text.hpp"
+#include "stimforge/dataset/listing.hpp"
 
 namespace stimforge {
 namespace {
 
 namespace fs = std::filesystem;
-using Extensions = std::initializer_list<std::string_view>;
 
-// Formats that cannot be decoded are listed too, so that they are named instead of silently left out.
-const Extensions image_extensions = {".jpg",  ".jpeg", ".jfif", ".png", ".tif",
-                                     ".tiff", ".webp", ".bmp",  ".gif", ".heic"};
-const Extensions mesh_extensions = {".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3ds", ".off"};
-const Extensions mask_endings = {".mask.png", "_mask.png"};
+const Endings mesh_endings = {".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3ds", ".off"};
 
-bool ends_with_any(const Path& path, Extensions endings) {
-  const std::string name = lower_case(path.filename().string());
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
-}
-
-/// Sorted, since the order of a listing differs between disks. Hidden files and folders are left out.
-Dataset list_files(const Path& folder, Extensions extensions, Dataset::Kind kind) {
-  if (!fs::is_directory(folder)) fail("{}: no such folder", folder.string());
+Dataset list_photos(const Path& folder, Endings endings, Dataset::Kind kind) {
   Dataset dataset;
   dataset.kind = kind;
   dataset.name = folder.string();
   dataset.folder = folder;
   dataset.read_outline = [](const Instance&, const Photo&) { return RunMask(); };
-  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
-       entry != fs::end(entry); ++entry) {
-    const Path& path = entry->path();
-    if (path.filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file() && ends_with_any(path, extensions)) {
-      Photo& photo = dataset.photos.emplace_back();
-      photo.id = photo.file_name = path.lexically_relative(folder).generic_string();
-    }
+  for (const std::string& file : list_files(folder, endings)) {
+    Photo& photo = dataset.photos.emplace_back();
+    photo.id = photo.file_name = file;
   }
   std::set<Path> stems;
   for (const Photo& photo : dataset.photos) stems.insert(Path(photo.id).replace_extension());
   // Without an image to belong to, "wearing_mask.png" is an image itself.
   std::erase_if(dataset.photos, [&](const Photo& photo) {
-    return ends_with_any(photo.id, mask_endings) &&
+    return has_ending(photo.id, mask_endings) &&
            stems.contains(photo.id.substr(0, photo.id.size() - mask_endings.begin()->size()));
   });
-  std::ranges::sort(dataset.photos, {}, &Photo::id);
   return dataset;
 }
 
-Dataset list_by_category(const Path& folder, Extensions extensions, Dataset::Kind kind) {
-  Dataset dataset = list_files(folder, extensions, kind);
+Dataset list_by_category(const Path& folder, Endings endings, Dataset::Kind kind) {
+  Dataset dataset = list_photos(folder, endings, kind);
   std::erase_if(dataset.photos, [](const Photo& photo) { return !Path(photo.id).has_parent_path(); });
   if (dataset.photos.empty()) {
     fail("{} holds no {} as <category>/<file>{}", folder.string(),
@@ -93,7 +74,7 @@ cv::Mat read_own_mask(const Path& image, const Picture& picture) {
 }
 
 Dataset read_image_folder(const Path& folder) {
-  Dataset dataset = list_by_category(folder, image_extensions, Dataset::Kind::images);
+  Dataset dataset = list_by_category(folder, image_endings, Dataset::Kind::images);
   std::vector<RunMask> outlines(dataset.photos.size());
   for_each_index(dataset.photos.size(), [&](std::size_t i) {
     try {
@@ -113,13 +94,13 @@ Dataset read_image_folder(const Path& folder) {
 }
 
 Dataset read_background_folder(const Path& folder) {
-  Dataset dataset = list_files(folder, image_extensions, Dataset::Kind::images);
+  Dataset dataset = list_photos(folder, image_endings, Dataset::Kind::images);
   if (dataset.photos.empty()) fail("{} holds no images", folder.string());
   return dataset;
 }
 
 Dataset read_mesh_folder(const Path& folder) {
-  return list_by_category(folder, mesh_extensions, Dataset::Kind::meshes);
+  return list_by_category(folder, mesh_endings, Dataset::Kind::meshes);
 }
 
 }  // namespace stimforge

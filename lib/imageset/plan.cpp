@@ -5,7 +5,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/dataset/coco/reader.hpp"
+#include "stimforge/dataset/annotations.hpp"
 #include "stimforge/dataset/donors.hpp"
 #include "stimforge/dataset/download/photo_downloader.hpp"
 #include "stimforge/dataset/folder.hpp"
@@ -22,7 +22,7 @@ Dataset read_sources(const Inputs& inputs) {
     if (inputs.images.empty()) fail<UsageError>("annotations need the folder of their photos: give --images");
     if (!inputs.download && !std::filesystem::is_directory(inputs.images))
       fail("{}: no such folder", inputs.images.string());
-    Dataset dataset = read_coco(inputs.annotations, inputs.images);
+    Dataset dataset = read_annotations(inputs.annotations, inputs.images);
     if (inputs.download) dataset.download = make_photo_downloader();
     return dataset;
   }
@@ -67,7 +67,7 @@ void apply_overrides(const Overrides& overrides, const Dataset& dataset, Recipe&
   select.licenses = overrides.licenses.value_or(select.licenses);
   if (select.categories.empty()) {
     std::vector<bool> is_used(dataset.categories.size());
-    for (const Instance& instance : dataset.instances) is_used[instance.category] = true;
+    for (const Instance& instance : dataset.instances) is_used[instance.category] = !instance.is_stuff;
     for (std::size_t i = 0; i < is_used.size(); ++i) {
       if (is_used[i]) select.categories.push_back(dataset.categories[i]);
     }

@@ -5,7 +5,6 @@
 #include <system_error>
 
 #include <fcntl.h>
-#include <simdjson.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -63,15 +62,6 @@ std::string read_file(const Path& path) {
   std::string bytes(file.size(), '\0');
   file.read(0, bytes);
   return bytes;
-}
-
-std::string read_text(const Path& path) {
-  std::string text = read_file(path);
-  if (!simdjson::validate_utf8(text) || text.find('\0') != std::string::npos) {
-    fail("{}: this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, 'CSV UTF-8')", path.string());
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
 }
 
 AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {

@@ -30,7 +30,7 @@ class InputFile {
 };
 
 std::string read_file(const Path& path);
-/// UTF-8 text without its byte-order mark. Any other encoding is an error that says how to save the file.
+/// As UTF-8, from UTF-8 or marked UTF-16. Any other encoding is an error that says how to save the file.
 std::string read_text(const Path& path);
 
 /// A file that appears under its name whole, on commit(), or not at all. Its folder is made if need be.

@@ -2,34 +2,28 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <span>
 
-#include <libexif/exif-data.h>
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/mask.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
+#include "stimforge/io/mapped_file.hpp"
 
 namespace stimforge {
 namespace {
+
+using namespace std::string_view_literals;
 
 constexpr int upright = 1;
 
 bool swaps_sides(int orientation) { return orientation >= 5; }
 
-int exif_orientation(const std::string& tiff) {
-  if (tiff.empty()) return upright;
-  const std::string block = std::string("Exif\0\0", 6) + tiff;
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
-      exif_data_new_from_data(reinterpret_cast<const uchar*>(block.data()), block.size()), exif_data_unref);
-  const ExifEntry* entry =
-      data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return upright;
-  const int orientation = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
-  return orientation >= 1 && orientation <= 8 ? orientation : upright;
+cv::Size shown_size(const StoredImage& stored) {
+  const cv::Size size = stored.full_size;
+  return swaps_sides(stored.orientation) ? cv::Size(size.height, size.width) : size;
 }
 
 cv::Mat turned_upright(const cv::Mat& stored, int orientation) {
@@ -42,20 +36,23 @@ cv::Mat turned_upright(const cv::Mat& stored, int orientation) {
 }
 
 int choose_orientation(const StoredImage& stored, const ImageRequest& request) {
-  const int orientation = exif_orientation(stored.exif);
-  const cv::Size size = stored.full_size;
-  const cv::Size shown = swaps_sides(orientation) ? cv::Size(size.height, size.width) : size;
+  const cv::Size shown = shown_size(stored);
   const cv::Size annotated = request.annotated_size.value_or(shown);
-  if (annotated == shown) return orientation;
-  if (annotated == size) return upright;
+  if (annotated == shown) return stored.orientation;
+  if (annotated == stored.full_size) return upright;
   fail("the photo is {}x{} but its annotations are for {}x{}", shown.width, shown.height, annotated.width,
        annotated.height);
 }
 
-StoredImage decode_stored(std::string_view bytes, const ImageRequest& request) {
+StoredImage decode_stored(std::string_view bytes, const StoredRequest& request) {
   if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(bytes, request);
-  if (bytes.starts_with("\x89PNG")) return decode_png(bytes);
-  throw Error(bytes.empty() ? "the file is empty" : "this is not a JPEG or PNG image");
+  if (bytes.starts_with("\x89PNG")) return decode_png(bytes, request);
+  for (const std::string_view start : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (bytes.starts_with(start)) return decode_tiff(bytes, request);
+  }
+  if (bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP")) return decode_webp(bytes, request);
+  if (bytes.starts_with("BM")) return decode_bmp(bytes, request);
+  throw Error(bytes.empty() ? "the file is empty" : "this is not a JPEG, PNG, TIFF, WebP or BMP image");
 }
 
 void check_unambiguous(const cv::Mat& mask, bool is_gray) {
@@ -78,6 +75,19 @@ void check_unambiguous(const cv::Mat& mask, bool is_gray) {
   }
 }
 
+cv::Mat mask_in(const StoredImage& stored) {
+  if (!stored.alpha.empty() && cv::countNonZero(~stored.alpha) > 0) return stored.alpha;
+  if (stored.is_lossy) fail("a mask must be lossless, such as PNG, since JPEG and the like smear its edge");
+  const cv::Mat pixels = ColorProfile().to_srgb(stored.pixels);
+  std::vector<cv::Mat> planes;
+  cv::split(pixels, planes);
+  cv::Mat brightest = planes[0].clone();
+  for (const cv::Mat& plane : planes) cv::max(brightest, plane, brightest);
+  const bool is_gray = cv::norm(with_channels(brightest, pixels.channels()), pixels) == 0;
+  check_unambiguous(brightest, is_gray);
+  return is_gray ? mask_from_levels(brightest) : brightest > 0;
+}
+
 }  // namespace
 
 cv::Mat Picture::flattened(double level) const {
@@ -87,7 +97,7 @@ cv::Mat Picture::flattened(double level) const {
 }
 
 Picture decode_image(std::string_view bytes, const ImageRequest& request) {
-  const StoredImage stored = decode_stored(bytes, request);
+  const StoredImage stored = decode_stored(bytes, {request});
   const int orientation = choose_orientation(stored, request);
   cv::Mat pixels = stored.profile.to_srgb(stored.pixels);
   if (request.gray) pixels = with_channels(pixels, 1);
@@ -99,21 +109,22 @@ Picture read_image(const Path& path, const ImageRequest& request) {
   return with_context(path.string(), [&] { return decode_image(bytes, request); });
 }
 
+cv::Size read_image_size(const Path& path) {
+  const InputFile file(path);
+  return with_context(path.string(), [&] {
+    StoredRequest request;
+    request.header_only = true;
+    return shown_size(decode_stored({map_file(file).get(), file.size()}, request));
+  });
+}
+
 cv::Mat read_mask(const Path& path) {
   const std::string bytes = read_file(path);
-  return with_context(path.string(), [&]() -> cv::Mat {
-    if (bytes.starts_with("\xFF\xD8")) fail("a mask must be a PNG file, since JPEG smears its edge");
-    const StoredImage stored =
-        bytes.starts_with("\x89PNG") ? decode_png(bytes, true) : decode_stored(bytes, {});
-    if (!stored.alpha.empty() && cv::countNonZero(~stored.alpha) > 0) return stored.alpha;
-
-    std::vector<cv::Mat> planes;
-    cv::split(stored.pixels, planes);
-    cv::Mat brightest = planes[0].clone();
-    for (const cv::Mat& plane : planes) cv::max(brightest, plane, brightest);
-    const bool is_gray = cv::norm(with_channels(brightest, stored.pixels.channels()), stored.pixels) == 0;
-    check_unambiguous(brightest, is_gray);
-    return is_gray ? mask_from_levels(brightest) : brightest > 0;
+  return with_context(path.string(), [&] {
+    StoredRequest request;
+    request.keep_faint = true;
+    const StoredImage stored = decode_stored(bytes, request);
+    return turned_upright(mask_in(stored), stored.orientation);
   });
 }
 

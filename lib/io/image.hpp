@@ -31,9 +31,12 @@ struct Picture {
   [[nodiscard]] cv::Mat flattened(double level = mid_gray) const;
 };
 
-/// JPEG or PNG, recognised by content. A damaged file is an error, even where a viewer would show part of it.
+/// JPEG, PNG, TIFF, WebP or BMP, recognised by content. A damaged file is an error, even where a viewer would
+/// show part of it.
 Picture decode_image(std::string_view bytes, const ImageRequest& request = {});
 Picture read_image(const Path& path, const ImageRequest& request = {});
+/// Upright, from the file's header alone.
+cv::Size read_image_size(const Path& path);
 
 /// An 8-bit mask, 255 on the object. Gray files that reach 255 are weights, and so is an alpha channel that
 /// varies. In any other file (0 and 1, a palette, colours) every pixel that is not black is object.

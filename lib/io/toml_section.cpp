@@ -9,6 +9,55 @@
 #include "stimforge/core/text.hpp"
 
 namespace stimforge {
+namespace {
+
+constexpr std::size_t most_bytes = 16 << 20;
+constexpr std::size_t most_keys = 20'000;
+constexpr int most_depth = 32;
+
+/// Just past the string or comment that starts at `at`.
+std::size_t skip_text(std::string_view text, std::size_t at) {
+  const char mark = text[at];
+  if (mark == '#') return text.find('\n', at);
+  const std::string triple(3, mark);
+  const std::string quote = text.substr(at).starts_with(triple) ? triple : std::string(1, mark);
+  at += quote.size();
+  while (at < text.size() && !text.substr(at).starts_with(quote))
+    at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  return quote == triple ? text.find_first_not_of(mark, at) : at + 1;
+}
+
+/// Before parsing, since toml++ follows the dots of a key to any depth, until the stack overflows.
+void check_limits(std::string_view text, const std::string& name) {
+  if (text.size() > most_bytes) fail("{}: it is over the limit of {} MiB", name, most_bytes >> 20);
+  int brackets = 0;
+  int dots = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const char letter = text[at];
+    at = letter == '"' || letter == '\'' || letter == '#' ? skip_text(text, at) : at + 1;
+    if (letter == '[' || letter == '{') ++brackets;
+    if (letter == ']' || letter == '}') --brackets;
+    if (letter == '.') ++dots;
+    if (letter == '=' || letter == ',' || letter == '\n') dots = 0;
+    if (std::max(brackets, dots) > most_depth) {
+      fail("{}, line {}: it is nested over the limit of {} levels", name,
+           1 + std::ranges::count(text.substr(0, at), '\n'), most_depth);
+    }
+  }
+}
+
+/// For what word processors and Windows put into a line, which TOML's own message does not explain.
+std::string_view advice_on(std::string_view text, std::size_t line) {
+  for (; line > 1; --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  text = text.substr(0, text.find('\n'));
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (has("“") || has("”") || has("„") || has("‘") || has("’"))
+    return "; replace the curly quotes with plain \"";
+  if (has("\xC2\xA0")) return "; replace the no-break space with a plain one";
+  return has("\\") ? "; write paths with /" : "";
+}
+
+}  // namespace
 
 struct TomlSection::Node {
   enum class Kind { value, list, table };
@@ -21,6 +70,7 @@ struct TomlSection::Node {
   Node() = default;
   Node(std::string_view own_key, const toml::node& source) : key(own_key), position(source.source().begin) {
     if (const auto* table = source.as_table()) {
+      if (table->size() > most_keys) fail("a table is over the limit of {} keys", most_keys);
       for (const auto& [name, child] : *table) children.push_back(std::make_shared<Node>(name.str(), child));
       std::ranges::stable_sort(children,
                                [](const auto& a, const auto& b) { return a->position < b->position; });
@@ -47,10 +97,12 @@ TomlSection::TomlSection(std::shared_ptr<const Node> node, std::string name)
 TomlSection TomlSection::read(const Path& path) { return parse(read_text(path), path.string()); }
 
 TomlSection TomlSection::parse(std::string_view text, const std::string& name) {
+  check_limits(text, name);
   try {
-    return {std::make_shared<Node>("", toml::parse(text)), name};
+    return {with_context(name, [&] { return std::make_shared<Node>("", toml::parse(text)); }), name};
   } catch (const toml::parse_error& error) {
-    fail("{}, line {}: {}", name, error.source().begin.line, error.description());
+    const std::size_t line = error.source().begin.line;
+    fail("{}, line {}: {}{}", name, line, error.description(), advice_on(text, line));
   }
 }
 

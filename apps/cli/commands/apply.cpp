@@ -77,7 +77,7 @@ void run(const Arguments& arguments) {
 Command apply_command() {
   return {"apply",
           "Apply steps to one image, keeping its size and channels",
-          {{"IMAGE", "FILE", "A JPEG or PNG image.", Occurs::required},
+          {{"IMAGE", "FILE", "A JPEG, PNG, TIFF, WebP or BMP image.", Occurs::required},
            {"STEP", "TEXT", "Such as \"blur region=context sigma=2px\". See 'stimforge ops'.",
             Occurs::any_number},
            {"--out", "FILE", "The PNG file to write.", Occurs::required},

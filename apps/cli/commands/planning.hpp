@@ -12,7 +12,7 @@ namespace stimforge::cli {
 inline std::vector<Option> with_source_options(std::vector<Option> options) {
   options.insert(
       options.end(),
-      {{"--annotations", "FILE", "A COCO instances file."},
+      {{"--annotations", "PATH", "A COCO file, or a folder of YOLO labels, label PNGs or SA-1B files."},
        {"--images", "DIR", "Its photos; or, without annotations, your own images as <category>/<file>."},
        {"--meshes", "DIR", "3D models as <category>/<file>. Given alone, they are the sources."},
        {"--backgrounds", "DIR", "Photos or panoramas to use as donor scenes."},

@@ -9,7 +9,7 @@ from ._types import Array, FilePath
 
 
 def read_image(path: FilePath) -> Array:
-    """A JPEG or PNG as uint8 gray or RGB: upright, in sRGB, and over mid-gray where it is transparent."""
+    """A photo's file as uint8 gray or RGB: upright, in sRGB, and over mid-gray where it is transparent."""
     return cast(Array, _native.read_image(path))
 
 

@@ -4,7 +4,12 @@
 
 namespace stimforge {
 
-/// Indexes a COCO instances file. Outlines stay on disk until they are asked for.
+/// Indexes a COCO instances, panoptic or results file, or one file of SA-1B. Outlines stay on disk until they
+/// are asked for.
 Dataset read_coco(const Path& annotations, const Path& images = {});
+
+bool is_sa1b_file(const Path& path);
+/// A JSON file for each photo.
+Dataset read_sa1b_folder(const Path& folder, const Path& images = {});
 
 }  // namespace stimforge

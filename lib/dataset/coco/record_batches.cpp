@@ -18,6 +18,9 @@ class Scanner {
 
   /// `block` starts at `offset` in the file. Its terminating zero stops each search.
   void scan(const std::string& block, std::uint64_t offset) {
+    // The records of a bare list lie as deep as those within an object.
+    if (offset == 0 && block[std::min(block.find_first_not_of("\xEF\xBB\xBF \t\r\n"), block.size())] == '[')
+      depth_ = outer_depth_ = 1;
     std::size_t unsaved = 0;
     std::size_t at = escaped_ ? 1 : 0;
     for (; at < block.size(); ++at) {
@@ -43,7 +46,7 @@ class Scanner {
   }
 
   RecordBatches finish() {
-    if (depth_ > 0 || in_string_) fail("the file ends early");
+    if (depth_ > outer_depth_ || in_string_) fail("the file ends early");
     found_.skeleton += between_;
     return std::move(found_);
   }
@@ -63,6 +66,7 @@ class Scanner {
   RecordBatches found_;
   std::string between_;
   std::int64_t depth_ = 0;
+  std::int64_t outer_depth_ = 0;
   bool in_string_ = false;
   /// The last block ended in a backslash.
   bool escaped_ = false;

@@ -10,7 +10,8 @@ namespace stimforge {
 
 /// A large JSON file of records, cut up so that they can be parsed in parallel and in little memory.
 struct RecordBatches {
-  /// Consecutive objects, with the commas between them, that lie directly within the top object or its lists.
+  /// Consecutive objects, with the commas between them, that lie directly within the top object or list, or
+  /// within the object's lists.
   struct Batch {
     std::uint64_t begin;
     std::uint64_t end;

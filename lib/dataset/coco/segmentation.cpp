@@ -1,5 +1,7 @@
 #include "stimforge/dataset/coco/segmentation.hpp"
 
+#include <algorithm>
+
 #include <simdjson.h>
 
 #include "stimforge/core/limits.hpp"
@@ -9,12 +11,25 @@
 namespace stimforge {
 namespace {
 
+simdjson::dom::element parse(std::string_view json) {
+  thread_local simdjson::dom::parser parser;
+  return parser.parse(json.data(), json.size());
+}
+
+RunMask decode_polygon(simdjson::dom::array polygon, cv::Size size) {
+  std::vector<double> coordinates;
+  for (const double coordinate : polygon) coordinates.push_back(coordinate);
+  return rasterise_polygon(coordinates, size);
+}
+
 RunMask decode_polygons(simdjson::dom::array polygons, cv::Size size) {
+  constexpr std::size_t most_runs = 20'000'000;
+  // Some tools leave out the outer list. Four numbers there would be a box.
+  if (polygons.size() > 4 && polygons.at(0).is_number()) return decode_polygon(polygons, size);
   std::vector<RunMask::Run> runs;
   for (const simdjson::dom::array polygon : polygons) {
-    std::vector<double> coordinates;
-    for (const double coordinate : polygon) coordinates.push_back(coordinate);
-    const RunMask part = rasterise_polygon(coordinates, size);
+    const RunMask part = decode_polygon(polygon, size);
+    if (runs.size() + part.runs.size() > most_runs) fail("its outlines are over {} pixels long", most_runs);
     runs.insert(runs.end(), part.runs.begin(), part.runs.end());
   }
   return RunMask::union_of(std::move(runs));
@@ -34,11 +49,17 @@ RunMask decode_rle(simdjson::dom::object rle, cv::Size size) {
 
 }  // namespace
 
+std::optional<cv::Size> stated_size(std::string_view json) {
+  if (json.starts_with('[')) return std::nullopt;
+  const auto size = parse(json)["size"];
+  const auto side = [&](int i) { return static_cast<int>(std::clamp<double>(size.at(i), 0, INT32_MAX)); };
+  return cv::Size(side(1), side(0));
+}
+
 RunMask decode_segmentation(std::string_view json, cv::Size size) {
   check_image_size(size.width, size.height);
-  thread_local simdjson::dom::parser parser;
   try {
-    const simdjson::dom::element segmentation = parser.parse(json.data(), json.size());
+    const simdjson::dom::element segmentation = parse(json);
     return segmentation.is_array() ? decode_polygons(segmentation, size) : decode_rle(segmentation, size);
   } catch (const simdjson::simdjson_error& error) {
     fail("its segmentation is neither a list of polygons nor RLE: {}", error.what());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "stimforge/dataset/run_mask.hpp"
@@ -9,5 +10,8 @@ namespace stimforge {
 /// The JSON of a COCO `segmentation` (polygons, or RLE as a list or a string) in a photo of `size`.
 /// The pixels are exactly those that pycocotools decodes.
 RunMask decode_segmentation(std::string_view json, cv::Size size);
+
+/// The size that RLE gives. Polygons give none.
+std::optional<cv::Size> stated_size(std::string_view json);
 
 }  // namespace stimforge

@@ -4,39 +4,25 @@
 #include <array>
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
+#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
 namespace {
 
-/// Loaded on first use, since linking libcurl would nearly double the start-up time of every command.
-class Curl {
-  static void* load() {
-    void* library = ::dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr)
-      fail<FatalError>("downloading needs libcurl.so.4 (Debian's libcurl4), which is missing");
-    return library;
+struct Curl : SharedLibrary {
+  Curl() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "downloading") {
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) fail<FatalError>("libcurl failed to start");
   }
-  template <typename Function>
-  Function* find(const char* name) const {
-    return reinterpret_cast<Function*>(::dlsym(library_, name));
-  }
-  void* library_ = load();
-
- public:
-  Curl() {
-    if (find<decltype(curl_global_init)>("curl_global_init")(CURL_GLOBAL_DEFAULT) != CURLE_OK)
-      fail<FatalError>("libcurl failed to start");
-  }
-  decltype(&curl_easy_init) init = find<decltype(curl_easy_init)>("curl_easy_init");
-  decltype(&curl_easy_cleanup) cleanup = find<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
-  decltype(&curl_easy_setopt) set = find<decltype(curl_easy_setopt)>("curl_easy_setopt");
-  decltype(&curl_easy_perform) perform = find<decltype(curl_easy_perform)>("curl_easy_perform");
-  decltype(&curl_easy_getinfo) info = find<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
-  decltype(&curl_easy_strerror) describe = find<decltype(curl_easy_strerror)>("curl_easy_strerror");
+  STIMFORGE_LOADED(curl_global_init);
+  STIMFORGE_LOADED(curl_easy_init);
+  STIMFORGE_LOADED(curl_easy_cleanup);
+  STIMFORGE_LOADED(curl_easy_setopt);
+  STIMFORGE_LOADED(curl_easy_perform);
+  STIMFORGE_LOADED(curl_easy_getinfo);
+  STIMFORGE_LOADED(curl_easy_strerror);
 };
 
 const Curl& curl() {
@@ -46,8 +32,8 @@ const Curl& curl() {
 
 template <typename Value>
 void set_option(void* handle, CURLoption option, Value value) {
-  if (const CURLcode code = curl().set(handle, option, value))
-    fail("libcurl, which must be 7.85 or later, refused a setting: {}", curl().describe(code));
+  if (const CURLcode code = curl().curl_easy_setopt(handle, option, value))
+    fail("libcurl, which must be 7.85 or later, refused a setting: {}", curl().curl_easy_strerror(code));
 }
 
 /// Counts for itself, since a server need not announce the size.
@@ -81,7 +67,7 @@ bool is_web_address(const std::string& url) {
   return start.starts_with("http://") || start.starts_with("https://");
 }
 
-HttpClient::HttpClient() : handle_(curl().init(), curl().cleanup) {
+HttpClient::HttpClient() : handle_(curl().curl_easy_init(), curl().curl_easy_cleanup) {
   void* handle = handle_.get();
   set_option(handle, CURLOPT_PROTOCOLS_STR, "http,https");
   set_option(handle, CURLOPT_FOLLOWLOCATION, 1L);
@@ -100,9 +86,9 @@ std::string HttpClient::get(const std::string& url) {
   std::string body;
   set_option(handle_.get(), CURLOPT_URL, url.c_str());
   set_option(handle_.get(), CURLOPT_WRITEDATA, &body);
-  const CURLcode code = curl().perform(handle_.get());
+  const CURLcode code = curl().curl_easy_perform(handle_.get());
   long status = 0;
-  curl().info(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+  curl().curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
   if (code == CURLE_OK && status == 200) return body;
 
   if (code == CURLE_FILESIZE_EXCEEDED || code == CURLE_WRITE_ERROR)
@@ -110,7 +96,7 @@ std::string HttpClient::get(const std::string& url) {
   if (code == CURLE_UNSUPPORTED_PROTOCOL) fail("it leads to something other than http or https");
   const std::string cause = code == CURLE_OK || code == CURLE_HTTP_RETURNED_ERROR
                                 ? fmt::format("the server answered {}", status)
-                                : curl().describe(code);
+                                : curl().curl_easy_strerror(code);
   if (may_pass(code, status)) throw PassingHttpError(cause);
   throw Error(cause);
 }

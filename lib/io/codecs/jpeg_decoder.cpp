@@ -9,7 +9,7 @@
 // clang-format on
 #include <opencv2/core.hpp>
 
-#include "stimforge/core/limits.hpp"
+#include "stimforge/core/error.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
 
 namespace stimforge {
@@ -31,13 +31,17 @@ void check_warning(j_common_ptr decoder, int level) {
   if (level < 0 && (code == JWRN_JPEG_EOF || !in_metadata)) throw_error(decoder);
 }
 
-std::string find_exif(const jpeg_decompress_struct& decoder) {
-  constexpr std::string_view signature("Exif\0\0", 6);
+// Each scan takes a pass over the photo, and a small file can hold a hundred thousand.
+void check_scans(j_common_ptr decoder) {
+  constexpr int most_scans = 500;
+  if (reinterpret_cast<j_decompress_ptr>(decoder)->input_scan_number > most_scans)
+    fail("the JPEG file is over the limit of {} scans", most_scans);
+}
+
+std::string_view find_exif(const jpeg_decompress_struct& decoder) {
   for (const auto* marker = decoder.marker_list; marker != nullptr; marker = marker->next) {
     const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-    if (marker->marker == JPEG_APP0 + 1 && data.starts_with(signature)) {
-      return std::string(data.substr(signature.size()));
-    }
+    if (marker->marker == JPEG_APP0 + 1 && data.starts_with("Exif")) return data;
   }
   return {};
 }
@@ -52,7 +56,7 @@ ColorProfile find_profile(jpeg_decompress_struct& decoder) {
 
 }  // namespace
 
-StoredImage decode_jpeg(std::string_view bytes, const ImageRequest& request) {
+StoredImage decode_jpeg(std::string_view bytes, const StoredRequest& request) {
   jpeg_error_mgr errors{};
   jpeg_decompress_struct decoder{};
   decoder.err = jpeg_std_error(&errors);
@@ -61,14 +65,18 @@ StoredImage decode_jpeg(std::string_view bytes, const ImageRequest& request) {
   jpeg_create_decompress(&decoder);
   const std::unique_ptr<jpeg_decompress_struct, decltype(&jpeg_destroy_decompress)> owner(
       &decoder, jpeg_destroy_decompress);
+  jpeg_progress_mgr progress{};
+  progress.progress_monitor = check_scans;
+  decoder.progress = &progress;
   jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   for (const int marker : {JPEG_APP0 + 1, JPEG_APP0 + 2}) jpeg_save_markers(&decoder, marker, 0xFFFF);
   jpeg_read_header(&decoder, TRUE);
-  check_image_size(decoder.image_width, decoder.image_height);
 
   StoredImage stored;
-  stored.full_size = cv::Size(decoder.image_width, decoder.image_height);
-  stored.exif = find_exif(decoder);
+  stored.set_size(decoder.image_width, decoder.image_height);
+  stored.is_lossy = true;
+  if (const std::string_view exif = find_exif(decoder); !exif.empty()) stored.set_exif(exif);
+  if (request.header_only) return stored;
   if (request.preview) {
     decoder.scale_denom = 4;
   } else {

@@ -1,0 +1,66 @@
+#include "stimforge/io/codecs/stored_image.hpp"
+
+#include <memory>
+#include <vector>
+
+#include <libexif/exif-data.h>
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/limits.hpp"
+
+namespace stimforge {
+namespace {
+
+cv::Mat eight_bits(const cv::Mat& samples, const StoredRequest& request) {
+  if (samples.depth() == CV_8U) return samples;
+  cv::Mat bytes;
+  samples.convertTo(bytes, CV_8U, 1.0 / 257, request.keep_faint ? 0.498 : 0);
+  return bytes;
+}
+
+bool varies(const cv::Mat& plane) {
+  double least = 0;
+  double most = 0;
+  cv::minMaxLoc(plane, &least, &most);
+  return least != most;
+}
+
+}  // namespace
+
+void StoredImage::set_size(std::int64_t width, std::int64_t height) {
+  check_image_size(width, height);
+  full_size = cv::Size(static_cast<int>(width), static_cast<int>(height));
+}
+
+void StoredImage::set_samples(cv::Mat samples, ExtraChannel extra, const StoredRequest& request) {
+  if (extra != ExtraChannel::none) {
+    std::vector<cv::Mat> planes;
+    cv::split(samples, planes);
+    const cv::Mat last = planes.back();
+    planes.pop_back();
+    if (extra != ExtraChannel::unnamed) {
+      alpha = eight_bits(last, request);
+    } else if (varies(last)) {
+      fail("it has an extra channel, and does not say whether that is transparency; save it as PNG");
+    }
+    if (extra == ExtraChannel::premultiplied_alpha) {
+      for (cv::Mat& plane : planes) cv::divide(plane, last, plane, last.depth() == CV_8U ? 255 : 65535);
+    }
+    cv::merge(planes, samples);
+  }
+  pixels = eight_bits(samples, request);
+}
+
+void StoredImage::set_exif(std::string_view exif) {
+  constexpr std::string_view signature("Exif\0\0", 6);
+  const std::string block = std::string(exif.starts_with(signature) ? "" : signature).append(exif);
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
+      exif_data_new_from_data(reinterpret_cast<const uchar*>(block.data()), block.size()), exif_data_unref);
+  const ExifEntry* entry =
+      data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return;
+  const int value = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
+  if (value >= 1 && value <= 8) orientation = value;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,52 @@
+#include <algorithm>
+#include <memory>
+
+#include <iconv.h>
+#include <simdjson.h>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/io/file.hpp"
+
+namespace stimforge {
+namespace {
+
+std::string from_utf16(std::string bytes) {
+  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter.get(), &in, &unread, &out, &room);
+  // What could not be converted stays, as a byte that no text has.
+  text.resize(text.size() - room + std::min<std::size_t>(unread, 1));
+  return text;
+}
+
+bool is_text(std::string_view bytes) {
+  return simdjson::validate_utf8(bytes) && bytes.find('\0') == std::string_view::npos;
+}
+
+std::size_t first_bad_line(std::string_view text) {
+  for (std::size_t line = 1;; ++line) {
+    const std::size_t end = text.find('\n');
+    if (end == std::string_view::npos || !is_text(text.substr(0, end))) return line;
+    text.remove_prefix(end + 1);
+  }
+}
+
+}  // namespace
+
+std::string read_text(const Path& path) {
+  std::string text = read_file(path);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(std::move(text));
+  // A file does not say which of Windows' code pages it is in, and a wrong guess would change names.
+  if (!is_text(text)) {
+    fail("{}, line {}: this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, 'CSV UTF-8')",
+         path.string(), first_bad_line(text));
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+}  // namespace stimforge
