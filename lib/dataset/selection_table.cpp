@@ -35,10 +35,14 @@ SelectionRow::Veto read_veto(const std::string& cell, const std::string& where) 
   fail("{}: the veto column holds '{}'; write yes to veto the source, or leave it empty", where, cell);
 }
 
-/// pandas writes whole numbers as 154.0 in a column that has empty cells.
+/// pandas writes whole numbers as 154.0 in a column that has empty cells, and a spreadsheet may as 154,00.
 std::string without_decimals(std::string_view cell) {
-  const std::string_view whole = cell.substr(0, cell.size() - 2);
-  return std::string(cell.ends_with(".0") && parse_integer(whole) ? whole : cell);
+  const std::size_t mark = cell.find_last_not_of('0');
+  // With three zeros, the mark could be that of thousands.
+  const bool has_decimals =
+      (cell.ends_with('0') && mark != std::string_view::npos && cell.size() - mark <= 3) &&
+      (cell[mark] == '.' || cell[mark] == ',');
+  return std::string(has_decimals && parse_integer(cell.substr(0, mark)) ? cell.substr(0, mark) : cell);
 }
 
 std::string donor_ids(const Source& source, DonorKind kind) {

@@ -11,7 +11,7 @@
 namespace stimforge {
 namespace {
 
-constexpr std::size_t most_bytes = 16 << 20;
+constexpr std::size_t most_bytes = 64 << 20;
 constexpr std::size_t most_keys = 20'000;
 constexpr int most_depth = 32;
 

@@ -46,11 +46,8 @@ void add_toggles(cv::Point from, cv::Point to, cv::Size size, std::vector<std::i
   }
 }
 
-}  // namespace
-
-RunMask rasterise_polygon(std::span<const double> coordinates, cv::Size size) {
+std::vector<cv::Point> fine_vertices(const Polygon& coordinates) {
   constexpr double farthest = 1e7;
-  constexpr std::size_t most_toggles = 20'000'000;
   if (coordinates.size() % 2 != 0) fail("a polygon has an odd count of numbers, {}", coordinates.size());
   std::vector<cv::Point> vertices;
   for (std::size_t i = 0; i < coordinates.size(); i += 2) {
@@ -60,17 +57,42 @@ RunMask rasterise_polygon(std::span<const double> coordinates, cv::Size size) {
       fail("a polygon reaches ({}, {}), far outside", x, y);
     vertices.emplace_back(snap(fineness * x), snap(fineness * y));
   }
-  if (vertices.size() < 3) return {};
+  if (vertices.size() < 3) vertices.clear();
+  return vertices;
+}
 
+/// The pixel columns that its edges cross, which is the work of filling it.
+std::int64_t count_crossings(const std::vector<cv::Point>& vertices, cv::Size size) {
+  const auto column = [&](std::size_t i) {
+    return std::clamp(vertices[i % vertices.size()].x / fineness, 0, size.width);
+  };
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i < vertices.size(); ++i) count += std::abs(column(i + 1) - column(i));
+  return count;
+}
+
+RunMask fill(const std::vector<cv::Point>& vertices, cv::Size size) {
   std::vector<std::int64_t> toggles;
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
+  for (std::size_t i = 0; i < vertices.size(); ++i)
     add_toggles(vertices[i], vertices[(i + 1) % vertices.size()], size, toggles);
-    if (toggles.size() > most_toggles) fail("a polygon's outline is over {} pixels long", most_toggles);
-  }
   std::ranges::sort(toggles);
   toggles.push_back(size.area());
   std::adjacent_difference(toggles.begin(), toggles.end(), toggles.begin());
   return from_run_lengths(toggles, size);
+}
+
+}  // namespace
+
+RunMask rasterise_polygons(const std::vector<Polygon>& polygons, cv::Size size) {
+  constexpr std::int64_t most_crossings = 20'000'000;
+  std::vector<std::vector<cv::Point>> outlines;
+  std::int64_t crossings = 0;
+  for (const Polygon& polygon : polygons)
+    crossings += count_crossings(outlines.emplace_back(fine_vertices(polygon)), size);
+  if (crossings > most_crossings) fail("its outline is over the limit of {} pixels", most_crossings);
+  std::vector<RunMask::Run> runs;
+  for (const auto& outline : outlines) std::ranges::copy(fill(outline, size).runs, std::back_inserter(runs));
+  return RunMask::union_of(std::move(runs));
 }
 
 }  // namespace stimforge

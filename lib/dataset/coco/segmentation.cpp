@@ -16,23 +16,19 @@ simdjson::dom::element parse(std::string_view json) {
   return parser.parse(json.data(), json.size());
 }
 
-RunMask decode_polygon(simdjson::dom::array polygon, cv::Size size) {
-  std::vector<double> coordinates;
-  for (const double coordinate : polygon) coordinates.push_back(coordinate);
-  return rasterise_polygon(coordinates, size);
-}
-
-RunMask decode_polygons(simdjson::dom::array polygons, cv::Size size) {
-  constexpr std::size_t most_runs = 20'000'000;
+RunMask decode_polygons(simdjson::dom::array lists, cv::Size size) {
+  std::vector<Polygon> polygons;
+  const auto add = [&](simdjson::dom::array list) {
+    Polygon& polygon = polygons.emplace_back();
+    for (const double coordinate : list) polygon.push_back(coordinate);
+  };
   // Some tools leave out the outer list. Four numbers there would be a box.
-  if (polygons.size() > 4 && polygons.at(0).is_number()) return decode_polygon(polygons, size);
-  std::vector<RunMask::Run> runs;
-  for (const simdjson::dom::array polygon : polygons) {
-    const RunMask part = decode_polygon(polygon, size);
-    if (runs.size() + part.runs.size() > most_runs) fail("its outlines are over {} pixels long", most_runs);
-    runs.insert(runs.end(), part.runs.begin(), part.runs.end());
+  if (lists.size() > 4 && lists.at(0).is_number()) {
+    add(lists);
+  } else {
+    for (const simdjson::dom::array list : lists) add(list);
   }
-  return RunMask::union_of(std::move(runs));
+  return rasterise_polygons(polygons, size);
 }
 
 RunMask decode_rle(simdjson::dom::object rle, cv::Size size) {

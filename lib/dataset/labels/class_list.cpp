@@ -34,7 +34,7 @@ void read_lines(ClassList& list) {
   list.is_unnumbered = true;
   std::string text = read_text(list.file);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  std::istringstream lines{std::string(trim(text))};
+  std::istringstream lines(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
   for (std::string line; std::getline(lines, line);) {
     std::string name(trim(line));
     if (name.empty())

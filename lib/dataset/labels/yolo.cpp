@@ -121,7 +121,7 @@ RunMask decode_yolo_line(std::string_view line, cv::Size size, bool has_confiden
       fail("'{}' is not a fraction of the photo's side, such as 0.25", fields[i]);
     coordinates.push_back(*fraction * (i % 2 == 1 ? size.width : size.height));
   }
-  return rasterise_polygon(coordinates, size);
+  return rasterise_polygons({coordinates}, size);
 }
 
 Dataset read_yolo(const Path& folder, const Path& yaml, const Path& images) {
