@@ -15,7 +15,7 @@ from harness import PROGRAMS, SHARED, Row, best_seconds
 # Names of operators, to time only some.
 CHOSEN = os.environ.get("STIMFORGE_OPERATORS", "").split() or sf.ops.__all__
 MOST_SECONDS = 2
-SECONDS_A_TURN = 0.002
+SECONDS_A_TURN = 0.01
 SECONDS_OF_THREADED_WORK = 0.03
 
 step_seconds = ctypes.CDLL(str(PROGRAMS / "bench_python.so")).step_seconds
