@@ -5,6 +5,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
+#include "stimforge/io/folder_lock.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {
@@ -38,7 +39,11 @@ void write_mask(const Dataset& dataset, const Instance& instance, const Path& pa
 std::size_t write_mask_files(const Dataset& dataset, const Path& folder, const Progress& progress) {
   const std::vector<std::string> stems = file_stems(dataset);
   const auto uses = count_each(stems);
-  make_folder(folder);
+  // It waits, and the mark has the annotations' name, since several files' masks may share a folder.
+  const FolderLock folder_lock(folder, FolderLock::IfTaken::wait);
+  folder_lock.remove_leftovers();
+  const Path mark = folder / fmt::format("UNFINISHED-{}.txt", Path(dataset.name).stem().string());
+  write_file(mark, "Some of this annotation file's masks are missing. Run 'stimforge masks' again.\n");
   std::mutex mutex;
   std::size_t done = 0;
   std::size_t written = 0;
@@ -52,6 +57,8 @@ std::size_t write_mask_files(const Dataset& dataset, const Path& folder, const P
         fail("{}: the annotation id '{}' cannot name a file of its own", dataset.name, instance.id);
       }
       if (instance.outline_length > 0) write_mask(dataset, instance, folder / (stems[i] + ".png"));
+    } catch (const FatalError&) {
+      throw;
     } catch (const Error& error) {
       problem = error.what();
     }
@@ -68,6 +75,7 @@ std::size_t write_mask_files(const Dataset& dataset, const Path& folder, const P
   });
   if (failed > 0)
     fail("{}: {} of {} annotations failed; {} masks were written", dataset.name, failed, done, written);
+  std::filesystem::remove(mark);
   return written;
 }
 

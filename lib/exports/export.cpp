@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
@@ -40,36 +41,60 @@ const Format& find_format(const ExportOptions& options) {
 
 using Writer = std::function<void(const Path& folder)>;
 
-/// Files beside the export, such as the data collected with it, do not matter.
-bool holds_already(const Path& folder, const Writer& write) {
-  const TemporaryFolder fresh;
-  write(fresh.path());
-  return std::ranges::all_of(fs::recursive_directory_iterator(fresh.path()), [&](const auto& entry) {
-    const Path twin = folder / entry.path().lexically_relative(fresh.path());
-    return entry.is_directory() || (fs::is_regular_file(twin) && read_file(twin) == read_file(entry));
+/// A piece at a time, since an archive can be larger than memory.
+bool is_same_file(const Path& first, const Path& second) {
+  std::ifstream a(first, std::ios::binary);
+  std::ifstream b(second, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  return a && b && std::equal(Bytes(a), Bytes(), Bytes(b), Bytes());
+}
+
+[[noreturn]] void refuse(const Path& folder) {
+  fail("{} is not empty, and was left untouched; choose another folder", folder.string());
+}
+
+/// Whether `folder` has all of `original`'s files. Others, such as the data collected with an export, do not
+/// matter.
+bool holds_all_of(const Path& folder, const Path& original) {
+  if (!fs::is_directory(original)) return fs::is_regular_file(folder) && is_same_file(folder, original);
+  return std::ranges::all_of(fs::directory_iterator(original), [&](const Path& entry) {
+    return holds_all_of(folder / entry.filename(), entry);
   });
 }
 
-/// Writes into a hidden folder, and moves its contents out once all are there: the images first, so that
-/// nothing ever lists one that is missing.
+void remove_contents(const Path& folder) {
+  std::error_code ignored;
+  for (const Path& entry : std::vector<Path>(fs::directory_iterator(folder, ignored), {}))
+    fs::remove_all(entry, ignored);
+}
+
+/// Writes into the staging folder, and moves its contents out once all are there: the images first, so that
+/// nothing ever lists one that is missing. What a killed export has moved out already must be the same.
 void write_whole(const Path& folder, const Writer& write) {
   const FolderClaim claim(folder);
-  if (!is_vacant(folder)) fail("{}: another run has written to this folder", folder.string());
-  // is_vacant() passes over this extension, so a killed export does not stand in the way of the next.
-  const Path hidden = folder / ".export.stimforge-partial";
-  fs::remove_all(hidden);
+  const Path staging = folder / staging_folder;
+  if (!is_vacant(folder) && !fs::exists(staging))
+    fail("{}: another run has written to this folder", folder.string());
+  remove_contents(staging);
+  std::vector<Path> entries;
   try {
-    write(hidden);
+    write(staging);
+    entries.assign(fs::directory_iterator(staging), {});
+    for (const Path& there : std::vector<Path>(fs::directory_iterator(folder), {})) {
+      if (is_clutter(there)) continue;
+      const Path twin = staging / there.filename();
+      if (std::erase(entries, twin) == 0 || !holds_all_of(there, twin)) refuse(folder);
+    }
   } catch (...) {
+    remove_contents(staging);
     std::error_code ignored;
-    fs::remove_all(hidden, ignored);
+    if (is_vacant(folder)) fs::remove(staging, ignored);
     throw;
   }
-  std::vector<Path> entries{fs::directory_iterator(hidden), fs::directory_iterator()};
   std::ranges::partition(
       entries, [](const Path& path) { return fs::is_directory(path) || path.extension() == ".zip"; });
   for (const Path& entry : entries) fs::rename(entry, folder / entry.filename());
-  fs::remove(hidden);
+  fs::remove_all(staging);
 }
 
 }  // namespace
@@ -84,14 +109,12 @@ void export_set(const Path& set, const Path& folder, const ExportOptions& option
   const Format& format = find_format(options);
   const Imageset imageset(set);
   verify_files(imageset, progress);
-  const Progress silent;
-  const bool is_new = is_vacant(folder);
-  const Writer write = [&](const Path& place) {
-    format.write({imageset, place, options, is_new ? progress : silent});
-  };
-  if (is_new) return write_whole(folder, write);
-  if (!holds_already(folder, write))
-    fail("{} is not empty, and was left untouched; choose another folder", folder.string());
+  if (is_vacant(folder) || fs::exists(folder / staging_folder))
+    return write_whole(folder,
+                       [&](const Path& place) { format.write({imageset, place, options, progress}); });
+  const TemporaryFolder fresh;
+  format.write({imageset, fresh.path(), options, {}});
+  if (!holds_all_of(folder, fresh.path())) refuse(folder);
   progress.note(fmt::format("{} holds this export already.", folder.string()));
 }
 

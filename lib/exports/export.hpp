@@ -42,7 +42,7 @@ std::vector<std::string> export_formats();
 
 /// Writes a finished set in another program's format: the same bytes for the same options, and all of it or
 /// nothing that could be run. A folder that is not empty is left untouched, which is an error unless it
-/// already holds this very export.
+/// already holds this very export, or a part of it that a killed run left.
 void export_set(const Path& set, const Path& folder, const ExportOptions& options,
                 const Progress& progress = {});
 

@@ -38,6 +38,16 @@ void check_folder(const Path& folder, const std::string& selection, const Path& 
   }
 }
 
+/// The user's own columns are not carried over, so the edited file is kept beside the new one.
+void back_up(const Path& selection) {
+  const std::string text = read_file(selection);
+  for (int number = 1;; ++number) {
+    const Path backup = selection.parent_path() / fmt::format("selection.{}.csv", number);
+    if (!fs::exists(backup)) return write_file(backup, text);
+    if (read_file(backup) == text) return;
+  }
+}
+
 cv::Mat outlined(const Scene& scene) {
   cv::Mat image = to_bytes(with_channels(scene.image, 3));
   if (scene.mask.empty()) return image;
@@ -88,14 +98,12 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
   const std::string selection = selection_csv(plan.sources, plan.recipe.frame, plan.selected_with);
   check_folder(folder, selection, passed_selection);
   const FolderClaim claim(folder);
+  // Another run may have ended meanwhile.
+  check_folder(folder, selection, passed_selection);
+  // It is written last, so that it never shows another selection's pictures.
+  fs::remove(folder / set_files::gallery);
   const Path path = folder / set_files::selection;
-  // The user's own columns are not carried over, so the edited file is kept beside the new one.
-  if (fs::exists(path) && read_file(path) != selection) {
-    int number = 1;
-    const auto backup = [&] { return folder / fmt::format("selection.{}.csv", number); };
-    while (fs::exists(backup())) ++number;
-    write_file(backup(), read_file(path));
-  }
+  if (fs::exists(path) && read_file(path) != selection) back_up(path);
   write_file(path, selection);
 
   std::vector<std::vector<ManifestRow>> previews(plan.sources.size());
@@ -103,6 +111,8 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
   for_each_index(previews.size(), [&](std::size_t i) {
     try {
       if (!plan.sources[i].vetoed) previews[i] = write_previews(plan, plan.sources[i], folder);
+    } catch (const FatalError&) {
+      throw;
     } catch (const Error& error) {
       problems[i] = fmt::format("{} failed: {}", plan.sources[i].id, error.what());
     }
@@ -112,8 +122,9 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
     panels.push_back(panel_name(static_cast<DonorKind>(kind)));
   GalleryWriter gallery(folder / set_files::gallery, "Selection", panels, plan.recipe.frame.size);
   for (std::size_t i = 0; i < previews.size(); ++i) gallery.add(plan.sources[i].id, previews[i]);
-  gallery.finish();
   std::erase(problems, "");
+  gallery.finish(problems.empty() ? ""
+                                  : fmt::format("{} of the sources could not be shown.", problems.size()));
   std::ranges::for_each(problems, progress.note);
   if (!problems.empty())
     fail("{}: {} of the sources could not be shown; mend or veto them", folder.string(), problems.size());

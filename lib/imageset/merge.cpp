@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/gallery.hpp"
 #include "stimforge/imageset/generate.hpp"
 #include "stimforge/imageset/item.hpp"
@@ -22,6 +24,10 @@ namespace fs = std::filesystem;
 struct Part {
   SetRecord record;
   Imageset set;
+  /// Its manifest's rows in the order in which they were made, since the user may have sorted the file.
+  std::vector<std::size_t> rows = {};
+  /// By row: the place of its source in the selection, and its view.
+  std::vector<std::pair<std::size_t, std::int64_t>> items = {};
 };
 
 void check_belong_together(const Part& first, const Part& other) {
@@ -39,6 +45,26 @@ void check_belong_together(const Part& first, const Part& other) {
   if (first.record.selection_digest != other.record.selection_digest)
     differ("their sources, donors or meshes");
   if (selection(first) != selection(other)) differ(set_files::selection);
+}
+
+using Ranks = std::unordered_map<std::string, std::size_t>;
+
+void restore_order(Part& part, const Ranks& sources) {
+  const Imageset& set = part.set;
+  const std::vector<std::string>& conditions = part.record.conditions;
+  std::vector<std::ptrdiff_t> condition_ranks;
+  for (std::size_t row = 0; row < set.size(); ++row) {
+    const auto source = sources.find(set.cell(row, "source_id"));
+    const auto view = parse_integer(set.cell(row, "view"));
+    const auto condition = std::ranges::find(conditions, set.cell(row, "condition"));
+    if (source == sources.end() || !view || condition == conditions.end())
+      fail("{}: its source, view or condition has been edited", set.manifest().where(row));
+    part.rows.push_back(row);
+    part.items.emplace_back(source->second, *view);
+    condition_ranks.push_back(condition - conditions.begin());
+  }
+  std::ranges::sort(part.rows, {},
+                    [&](std::size_t row) { return std::pair(part.items[row], condition_ranks[row]); });
 }
 
 /// In the order of their indices.
@@ -62,6 +88,11 @@ std::vector<Part> open_parts(const std::vector<Path>& folders) {
     if (!std::ranges::binary_search(parts, index, {}, index_of)) missing.push_back(std::to_string(index));
   }
   if (!missing.empty()) fail("{} of the {} shards missing: {}", missing.size(), count, join(missing, ","));
+  Ranks sources;
+  for (const SelectionRow& row : read_selection(parts.front().set.folder() / set_files::selection)) {
+    if (row.veto == SelectionRow::Veto::none) sources.emplace(row.source_id, sources.size());
+  }
+  for (Part& part : parts) restore_order(part, sources);
   return parts;
 }
 
@@ -69,17 +100,19 @@ std::vector<Part> open_parts(const std::vector<Path>& folders) {
 void for_each_item(const std::vector<Part>& parts,
                    const std::function<void(const std::vector<ManifestRow>&)>& visit) {
   std::vector<std::size_t> next_row(parts.size());
+  std::pair<std::size_t, std::int64_t> last;
   for (std::size_t item = 0;; ++item) {
     const std::size_t maker = parts.front().record.shard.maker_of(item);
-    const Imageset& set = parts[maker].set;
+    const Part& part = parts[maker];
+    std::size_t& next = next_row[maker];
+    if (next == part.rows.size()) break;
+    if (item > 0 && part.items[part.rows[next]] <= last)
+      fail("{}: its rows, or those of {}, have been edited", part.set.manifest().name(),
+           set_files::selection);
+    last = part.items[part.rows[next]];
     std::vector<ManifestRow> rows;
-    for (std::size_t& row = next_row[maker]; row < set.size(); ++row) {
-      if (!rows.empty() && (set.cell(row, "source_id") != rows.front().at("source_id") ||
-                            set.cell(row, "view") != rows.front().at("view")))
-        break;
-      rows.push_back(manifest_row(set.manifest(), row));
-    }
-    if (rows.empty()) break;
+    for (; next < part.rows.size() && part.items[part.rows[next]] == last; ++next)
+      rows.push_back(manifest_row(part.set.manifest(), part.rows[next]));
     visit(rows);
   }
   for (std::size_t i = 0; i < parts.size(); ++i) {

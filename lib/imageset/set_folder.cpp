@@ -1,11 +1,6 @@
 #include "stimforge/imageset/set_folder.hpp"
 
 #include <algorithm>
-#include <cerrno>
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
@@ -53,29 +48,18 @@ void write_set_record(const Path& folder, const SetRecord& record) {
                   record.shard.is_whole() ? "" : fmt::format("shard = \"{}\"\n", record.shard.text())));
 }
 
+bool is_clutter(const Path& entry) {
+  return AtomicFile::is_leftover(entry) || entry.filename() == ".DS_Store";
+}
+
 bool is_vacant(const Path& folder) {
   if (!fs::exists(folder)) return true;
   if (!fs::is_directory(folder)) fail("{} is a file, not a folder", folder.string());
-  return std::ranges::all_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
-    return AtomicFile::is_leftover(entry.path()) || entry.path().filename() == ".DS_Store";
-  });
+  return std::ranges::all_of(fs::directory_iterator(folder), is_clutter);
 }
 
-FolderClaim::FolderClaim(const Path& folder) {
-  make_folder(folder);
-  descriptor_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  // Some network file systems have no locks; only a lock held by another run stops this one.
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    ::close(descriptor_);
-    fail("{}: another run is writing to this folder", folder.string());
-  }
-  std::error_code ignored;
-  for (fs::recursive_directory_iterator entry(folder, ignored); entry != fs::end(entry);
-       entry.increment(ignored)) {
-    if (AtomicFile::is_leftover(entry->path())) fs::remove(entry->path(), ignored);
-  }
+FolderClaim::FolderClaim(const Path& folder) : lock_(folder, FolderLock::IfTaken::refuse) {
+  for (const char* subfolder : {"", "images", "masks", "previews"}) lock_.remove_leftovers(subfolder);
 }
-
-FolderClaim::~FolderClaim() { ::close(descriptor_); }
 
 }  // namespace stimforge

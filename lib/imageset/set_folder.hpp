@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "stimforge/imageset/shard.hpp"
-#include "stimforge/io/file.hpp"
+#include "stimforge/io/folder_lock.hpp"
 
 namespace stimforge {
 
@@ -40,19 +40,18 @@ std::optional<std::pair<std::string, std::string>> first_difference(const std::s
 SetRecord read_set_record(const Path& folder);
 void write_set_record(const Path& folder, const SetRecord& record);
 
-/// Whether it is absent, or holds only what a killed run or a file browser leaves.
+/// Whether it is what a killed run or a file browser leaves.
+bool is_clutter(const Path& entry);
+/// Whether it is absent, or holds only clutter.
 bool is_vacant(const Path& folder);
 
-/// Makes the folder, and keeps other runs out of it for as long as this lives. Removes half-written files.
+/// Makes a set's folder, and refuses other runs for as long as this lives. Removes half-written files.
 class FolderClaim {
  public:
   explicit FolderClaim(const Path& folder);
-  FolderClaim(const FolderClaim&) = delete;
-  FolderClaim& operator=(const FolderClaim&) = delete;
-  ~FolderClaim();
 
  private:
-  int descriptor_;
+  FolderLock lock_;
 };
 
 }  // namespace stimforge

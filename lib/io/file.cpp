@@ -1,6 +1,5 @@
 #include "stimforge/io/file.hpp"
 
-#include <atomic>
 #include <cerrno>
 #include <system_error>
 
@@ -16,8 +15,23 @@ namespace {
 constexpr std::string_view temporary_extension = ".stimforge-partial";
 constexpr mode_t file_mode = 0666;
 
+[[noreturn]] void fail_to_read(const Path& path) {
+  fail("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
+}
+
+/// Unless this one name is at fault, the next file would fail too: the disk is full, or the folder read-only.
 [[noreturn]] void fail_to(std::string_view action, const Path& path, int code = errno) {
-  fail("{}: cannot {}: {}", path.string(), action, std::generic_category().message(code));
+  const std::string message =
+      fmt::format("{}: cannot {}: {}", path.string(), action, std::generic_category().message(code));
+  if (code == ENAMETOOLONG || code == EILSEQ || code == EINVAL) throw Error(message);
+  throw FatalError(message);
+}
+
+/// Random, since processes on machines that share a folder can have the same id.
+Path temporary_beside(const Path& path) {
+  std::uint64_t token = 0;
+  if (::getentropy(&token, sizeof(token)) != 0) fail_to("write", path);
+  return path.parent_path() / fmt::format(".{:016x}{}", token, temporary_extension);
 }
 
 /// Returns the error number, or 0.
@@ -34,7 +48,7 @@ int write_all(int descriptor, std::string_view bytes) {
 
 InputFile::InputFile(Path path)
     : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  if (descriptor_ < 0) fail_to("read", path_);
+  if (descriptor_ < 0) fail_to_read(path_);
   struct stat status{};
   if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
     ::close(descriptor_);
@@ -50,7 +64,7 @@ void InputFile::read(std::uint64_t offset, std::span<char> bytes) const {
   while (!bytes.empty()) {
     const ssize_t count = ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count == 0) fail("{}: the file ends early", path_.string());
-    if (count < 0 && errno != EINTR) fail_to("read", path_);
+    if (count < 0 && errno != EINTR) fail_to_read(path_);
     if (count < 0) continue;
     offset += count;
     bytes = bytes.subspan(count);
@@ -64,11 +78,9 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
-AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
-  static std::atomic<std::uint64_t> serial;
-  temporary_ = path_.parent_path() / fmt::format(".{}-{}{}", ::getpid(), serial++, temporary_extension);
+AtomicFile::AtomicFile(Path path) : path_(std::move(path)), temporary_(temporary_beside(path_)) {
   const auto create = [&] {
-    return ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, file_mode);
+    return ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file_mode);
   };
   descriptor_ = create();
   if (descriptor_ < 0 && errno == ENOENT) {
@@ -111,8 +123,7 @@ void append_file(const Path& path, std::string_view bytes) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, file_mode);
   if (descriptor < 0) fail_to("write", path);
   const int code = write_all(descriptor, bytes);
-  ::close(descriptor);
-  if (code != 0) fail_to("write", path, code);
+  if (::close(descriptor) != 0 || code != 0) fail_to("write", path, code != 0 ? code : errno);
 }
 
 void make_folder(const Path& folder) {

@@ -5,6 +5,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/folder_lock.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -13,7 +14,6 @@ namespace fs = std::filesystem;
 
 /// Lists the files that are ours to replace.
 constexpr const char* ledger = ".stimforge-results";
-constexpr const char* staging = ".stimforge-results-partial";
 
 std::vector<std::string> earlier_results(const Path& folder) {
   return fs::exists(folder / ledger) ? split(read_text(folder / ledger), '\n') : std::vector<std::string>();
@@ -58,24 +58,34 @@ void check_results_folder(const Path& folder, const std::vector<std::string>& na
 
 void write_results(const Path& folder, const Files& files, const std::vector<Path>& inputs) {
   const std::vector<std::string> names = names_of(files);
+  // It waits, since the results in hand may have taken hours.
+  const FolderLock lock(folder, FolderLock::IfTaken::wait);
   check_results_folder(folder, names, inputs);
+  const Path staging = folder / staging_folder;
+  const bool was_whole = !fs::exists(staging);
   std::error_code ignored;
   try {
-    for (const auto& [name, bytes] : files) write_file(path_within(folder / staging, name), bytes);
+    for (const auto& [name, bytes] : files) write_file(path_within(staging, name), bytes);
+    write_file(staging / ledger, join(names, "\n") + '\n');
     for (const std::string& name : names) make_folder((folder / name).parent_path());
   } catch (const Error&) {
-    fs::remove_all(folder / staging, ignored);
+    if (was_whole) fs::remove_all(staging, ignored);
     throw;
   }
+  // All go before any comes, so that old and new results are never mixed.
   for (const std::string& name : earlier_results(folder)) {
-    if (!files.contains(name)) remove_result(folder, name);
+    if (files.contains(name)) {
+      fs::remove(folder / name);
+    } else {
+      remove_result(folder, name);
+    }
   }
-  write_file(folder / ledger, join(names, "\n") + '\n');
+  fs::rename(staging / ledger, folder / ledger);
   for (const std::string& name : names) {
     make_folder((folder / name).parent_path());
-    fs::rename(folder / staging / name, folder / name);
+    fs::rename(staging / name, folder / name);
   }
-  fs::remove_all(folder / staging, ignored);
+  fs::remove_all(staging, ignored);
 }
 
 }  // namespace stimforge::analysis

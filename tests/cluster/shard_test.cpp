@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "stimforge/core/text.hpp"
 #include "support/checks.hpp"
 #include "support/toy_study.hpp"
 
@@ -76,6 +77,25 @@ TEST_CASE("merge refuses shards that are missing, repeated, foreign, unfinished 
 
   study.generate("2of3", {"--shard", "2/3"});
   CHECK(merge(shards, out).status == 0);
+}
+
+TEST_CASE("a shard's manifest that was sorted, by any column, merges to the same bytes") {
+  const ToyStudy study({.views = 2});
+  const auto whole = hash_tree(study.generate("whole"));
+  const Names shards = make_shards(study, 2);
+  const Path manifest = Path(shards[1]) / "manifest.csv";
+  Names lines = split(read_file(manifest), '\n');
+  for (const std::size_t column : {0, 3, 9}) {
+    std::ranges::sort(lines.begin() + 1, lines.end(), std::greater(),
+                      [&](const std::string& line) { return split(line, ',')[column]; });
+    write_file(manifest, join(lines, "\r\n"));
+    const Path out = study / fmt::format("merged{}", column);
+    CHECK(merge(shards, out).status == 0);
+    CHECK((hash_tree(out) == whole));
+  }
+  lines.back().replace(lines.back().find(".png,", lines.back().find("masks/")), 5, ".png,my_");
+  write_file(manifest, join(lines, "\n"));
+  check_refused(shards, study / "edited", {"manifest.csv, line", "edited"});
 }
 
 TEST_CASE("merge refuses shards that selected from different photos") {

@@ -119,7 +119,7 @@ TEST_CASE("an export overwrites nothing, and a failed one leaves nothing") {
   const ToyStudy study;
   const Path set = study.generate("set");
   const Path out = study / "out";
-  write_file(out / ".export.stimforge-partial/images/left_by_a_kill.png", "");
+  write_file(out / "UNFINISHED.stimforge-partial/images/left_by_a_kill.png", "");
   REQUIRE(run_export(set, "psychopy", out).status == 0);
   CHECK(hash_tree(out / "images").size() == 18 + 3);
   write_file(out / "data/session.csv", "precious");

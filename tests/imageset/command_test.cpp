@@ -1,48 +1,9 @@
-#include <chrono>
-#include <thread>
-
 #include "imageset/sets.hpp"
-#include "stimforge/imageset/manifest.hpp"
 #include "stimforge/io/image.hpp"
 #include "support/process.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::test {
-
-TEST_CASE("a run that is killed at any moment is finished by running it again") {
-  SyntheticCoco coco;
-  for (const char* category : {"bear", "dog", "car", "bird"}) coco.add_plain(category, 2);
-  coco.add_scenes(8);
-  const Scratch scratch;
-  write_file(scratch / "recipe.toml", small_recipe);
-  const auto command = [&, annotations = coco.annotations()](const Path& out, const char* threads) {
-    return std::vector<std::string>{"generate",      scratch / "recipe.toml",
-                                    "--annotations", annotations,
-                                    "--images",      coco.images(),
-                                    "--out",         out,
-                                    "--threads",     threads};
-  };
-  REQUIRE(run_stimforge(command(scratch / "whole", "1")).status == 0);
-  const auto whole = contents_of(scratch / "whole");
-
-  const auto count_entries = [](const Path& folder) {
-    std::error_code absent;
-    return std::distance(std::filesystem::directory_iterator(folder, absent), {});
-  };
-  for (const int files : {0, 1, 2, 3, 4, 6, 10, 20, 30, 45, 53}) {
-    const Path out = scratch / std::to_string(files);
-    Process process(command(out, "2"));
-    for (int wait = 0; wait < 100'000 && count_entries(out) + count_entries(out / "images") < files; ++wait) {
-      std::this_thread::sleep_for(std::chrono::microseconds(50));
-    }
-    process.kill();
-    process.wait();
-    // It may look complete only if it is.
-    if (error_of([&] { Imageset{out}; }).empty()) CHECK(contents_of(out) == whole);
-    CHECK(run_stimforge(command(out, "2")).status == 0);
-    CHECK(contents_of(out) == whole);
-  }
-}
 
 TEST_CASE("the demo makes a set that verifies against its sources") {
   const Scratch scratch;

@@ -63,11 +63,18 @@ void run(const Arguments& arguments) {
   const Scene input = read_scene(arguments);
   const Scene scene =
       with_context(arguments.text("IMAGE"), [&] { return apply_chain(chain, input, random, supplies); });
+  if (!mask_out.empty() && scene.mask.empty())
+    fail<UsageError>("--mask-out: there is no mask; give one with --mask");
+  AtomicFile image_file(out);
+  image_file.write(encode_png(to_bytes(with_channels(scene.image, input.image.channels()))));
   if (!mask_out.empty()) {
-    if (scene.mask.empty()) fail<UsageError>("--mask-out: there is no mask; give one with --mask");
-    write_file(mask_out, encode_png(scene.mask));
+    AtomicFile mask_file(mask_out);
+    mask_file.write(encode_png(scene.mask));
+    // An earlier image never stands beside the new mask.
+    if (std::filesystem::is_regular_file(out)) std::filesystem::remove(out);
+    mask_file.commit();
   }
-  write_file(out, encode_png(to_bytes(with_channels(scene.image, input.image.channels()))));
+  image_file.commit();
   for (const auto& [name, value] : scene.drawn) say(fmt::format("{} = {}", name, value));
   for (const std::string& flag : scene.flags) say("flag: " + flag);
 }

@@ -1,6 +1,7 @@
 #include "support/program.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 #include <CLI/CLI.hpp>
@@ -100,6 +101,8 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   if (!arguments) return;
 
   keep_freed_memory();
+  // A limit on the size of files then ends the run as a full disk does, with a message.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::optional<tbb::global_control> thread_limit;
   if (const auto threads = arguments->integer("--threads", 1, 4096)) {
     thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
