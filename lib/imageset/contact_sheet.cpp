@@ -14,11 +14,13 @@
 namespace stimforge {
 namespace {
 
-std::string panel_name(DonorKind kind) {
-  return kind == DonorKind::incongruent ? "donor" : donor_kind_names()[static_cast<int>(kind)] + " donor";
-}
-
 namespace fs = std::filesystem;
+
+std::string panel_name(DonorKind kind, int view, const Recipe& recipe) {
+  const std::string name =
+      kind == DonorKind::incongruent ? "donor" : donor_kind_names()[static_cast<int>(kind)] + " donor";
+  return recipe.views > 1 ? fmt::format("{}, view {}", name, view + 1) : name;
+}
 
 void check_folder(const Path& folder, const std::string& selection, const Path& passed_selection) {
   if (is_vacant(folder)) return;
@@ -83,10 +85,12 @@ std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, 
         source.flags);
   }
   for (const auto& [kind, donors] : source.donors) {
-    const Donor& donor = donors.front();
-    const cv::Mat pixels = read_donor(*plan.donor_pool, donor, scene.image.channels() == 1);
-    add(panel_name(kind), resample(pixels, centre_window(pixels.size(), frame.size), frame.size),
-        donor.flags)["donor_image_id"] = donor.id;
+    for (int view = 0; const Donor& donor : donors) {
+      const cv::Mat pixels = read_donor(*plan.donor_pool, donor, scene.image.channels() == 1);
+      add(panel_name(kind, view++, plan.recipe),
+          resample(pixels, centre_window(pixels.size(), frame.size), frame.size),
+          donor.flags)["donor_image_id"] = donor.id;
+    }
   }
   return rows;
 }
@@ -118,8 +122,10 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
     }
   });
   std::vector<std::string> panels = {"outline", "cut-out"};
-  for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind)
-    panels.push_back(panel_name(static_cast<DonorKind>(kind)));
+  for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind) {
+    for (int view = 0; view < plan.recipe.views; ++view)
+      panels.push_back(panel_name(static_cast<DonorKind>(kind), view, plan.recipe));
+  }
   GalleryWriter gallery(folder / set_files::gallery, "Selection", panels, plan.recipe.frame.size);
   for (std::size_t i = 0; i < previews.size(); ++i) gallery.add(plan.sources[i].id, previews[i]);
   std::erase(problems, "");

@@ -1,12 +1,11 @@
 """Whole runs of the program: the two imagesets, and an annotation file the size of COCO train."""
 
-import json
 import os
 import shutil
 
 from harness import PYTHON, SHARED, STIMFORGE, Row, process_cost
+from synthetic_coco import COCO, COCO_TRAIN, write_copies
 
-COCO = SHARED / "coco"
 SOURCES = ["--annotations", COCO / "instances.json", "--images", COCO / "images"]
 NINE = "full,incongruent,no_context,no_object,blurred_context,blurred_object,blurred_boundary,minimal,jigsaw"
 
@@ -38,30 +37,9 @@ def nine_contexts(scratch, workers):
     return Row(f"nine contexts, {workers} worker(s)", cost.seconds, "OpenCV script", peer.seconds, note)
 
 
-def write_large_annotations(path, megabytes=450):
-    """Copies of the sample under new ids, each naming the sample's own photos."""
-    sample = json.loads((COCO / "instances.json").read_text())
-    compact = {"separators": (",", ":")}
-    copies = round(megabytes * 1e6 / len(json.dumps(sample, **compact)))
-
-    def records(key, id_keys):
-        for copy in range(copies):
-            shifted = [{**record, **{name: record[name] + copy * 10**6 for name in id_keys}} for record in sample[key]]
-            for index, record in enumerate(shifted if key == "annotations" else []):
-                record["id"] = copy * len(shifted) + index
-            yield ("," if copy else "") + json.dumps(shifted, **compact)[1:-1]
-
-    with path.open("w") as file:
-        file.write(json.dumps({key: sample[key] for key in ("info", "licenses", "categories")})[:-1])
-        for key, id_keys in (("images", ["id"]), ("annotations", ["image_id"])):
-            file.writelines([f',"{key}":[', *records(key, id_keys), "]"])
-        file.write("}")
-
-
 def large_file(scratch):
     path = scratch / "large.json"
-    write_large_annotations(path)
-    sources = ["--annotations", path, "--images", COCO / "images"]
+    sources = write_copies(path, **COCO_TRAIN)
     ours = generate("contexts", scratch / "large", *sources, "--conditions", "full", runs=3)
     peer = process_cost(PYTHON, "-c", "import sys, pycocotools.coco as c; c.COCO(sys.argv[1])", path, runs=1)
     task = f"{path.stat().st_size / 1e6:.0f} MB of annotations: index, select and write 60 images"

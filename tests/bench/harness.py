@@ -31,6 +31,7 @@ class Row:
 class Cost:
     seconds: float
     megabytes: float
+    processor_seconds: float
 
 
 def best_seconds(action, runs=5):
@@ -48,12 +49,14 @@ def output_of(*command):
 
 
 def process_cost(*command, runs=5, before=lambda: None):
-    """Best wall time and largest resident memory of a whole process."""
-    timings, peak = [], 0
+    """Best wall and processor times, and largest resident memory, of a whole process."""
+    timings, used, peak = [], [], 0
     for _ in range(runs):
         before()
         # A child of Python would inherit Python's own peak memory, so GNU time starts the process.
         with tempfile.NamedTemporaryFile("r") as report:
-            timings.append(best_seconds(lambda: output_of("time", "-f%M", "-o", report.name, *command), runs=1))
-            peak = max(peak, int(report.read()))
-    return Cost(min(timings), peak * 1024 / 1e6)
+            timings.append(best_seconds(lambda: output_of("time", "-f%M %U %S", "-o", report.name, *command), runs=1))
+            kibibytes, user, system = map(float, report.read().split())
+            peak = max(peak, kibibytes)
+            used.append(user + system)
+    return Cost(min(timings), peak * 1024 / 1e6, min(used))

@@ -185,6 +185,19 @@ TEST_CASE_FIXTURE(SmallSet, "a contact sheet never loses the user's edits") {
   check_mentions(error_of([&] { write_contact_sheet(plan(), coco.images()); }), {"left untouched"});
 }
 
+TEST_CASE_FIXTURE(SmallSet, "a contact sheet shows the donor of every view") {
+  Overrides overrides;
+  overrides.views = 2;
+  const Plan two_views = plan(overrides);
+  write_contact_sheet(two_views, out);
+  const std::string page = read_file(out / set_files::gallery);
+  for (const Source& source : two_views.sources) {
+    for (int view = 0; const Donor& donor : source.donors.at(DonorKind::incongruent))
+      check_mentions(page, {fmt::format(R"("donor, view {}","donor_image_id":"{}")", ++view, donor.id)});
+  }
+  CHECK(contents_of(out / "previews").size() == 4 * (2 + 2));
+}
+
 TEST_CASE("odd category names stay text in the manifest and the gallery, and ids stay plain") {
   SyntheticCoco coco;
   const std::vector<std::string> names = {"</script><b>bear", "=1+2", "bear, \"brown\"", "Bär 熊", "熊"};

@@ -37,7 +37,9 @@ class Bar {
 }  // namespace
 
 void say(const std::string& message) {
-  fmt::print(stderr, "{}{}\n", on_terminal() ? erase_line : "", message);
+  // Not fmt::print, which would throw if the log is on a full disk too.
+  const std::string line = fmt::format("{}{}\n", on_terminal() ? erase_line : "", message);
+  std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
 Progress console_progress() {
