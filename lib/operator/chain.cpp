@@ -107,7 +107,7 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
                        ? run_on_known_ground(step, scene, inputs)
                        : op.run(scene, step.options, inputs);
     if (!inputs.region.weight.empty()) result.image = blend(result.image, scene.image, inputs.region.weight);
-    if (had_ground && result.ground.data == scene.ground.data &&
+    if (had_ground && !op.moves_object && result.ground.data == scene.ground.data &&
         (region == Region::image || region == Region::context)) {
       result.ground = ground_after(step, scene, result, stream, inputs);
     }

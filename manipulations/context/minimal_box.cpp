@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/manipulations/context/support/crop.hpp"
 #include "stimforge/operator/operator.hpp"
 
 namespace stimforge {
@@ -13,22 +14,11 @@ struct MinimalBoxOptions {
   double level = mid_gray;
 };
 
-cv::Mat only_within(const cv::Mat& image, const cv::Rect& box, double level) {
-  cv::Mat kept = flat_image(image.size(), image.type(), level);
-  if (!box.empty()) image(box).copyTo(kept(box));
-  return kept;
-}
-
 Scene minimal_box(Scene scene, const MinimalBoxOptions& options, StepInputs& /*inputs*/) {
   const double margin =
       std::min<double>(scene.in_pixels(options.margin), scene.image.rows + scene.image.cols);
   const cv::Rect box = scene.box.empty() ? scene.box : padded(scene.box, cvRound(margin), scene.image.size());
-  scene.image = only_within(scene.image, box, options.level);
-  if (!scene.ground.empty()) scene.ground = only_within(scene.ground, box, options.level);
-  // Others of the object's category vanish with the context.
-  const cv::Mat visible = only_within(scene.mask, box, 0);
-  if (cv::countNonZero(visible) != cv::countNonZero(scene.mask)) scene.mask = visible;
-  return scene;
+  return only_within(std::move(scene), box, options.level);
 }
 
 }  // namespace

@@ -1,44 +1,60 @@
 #include "stimforge/manipulations/context/support/gaussian.hpp"
 
-#include <cmath>
+#include <algorithm>
 
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
 
-int radius_of(double sigma) { return static_cast<int>(std::ceil(4 * sigma)); }
-
-cv::Mat gaussian(const cv::Mat& image, double sigma) {
-  const cv::Mat kernel = cv::getGaussianKernel(2 * radius_of(sigma) + 1, sigma, CV_32F);
-  cv::Mat blurred;
-  cv::sepFilter2D(image, blurred, CV_32F, kernel, kernel, {-1, -1}, 0,
-                  cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
-  return blurred;
+template <int Channels>
+[[gnu::always_inline]] inline void keep_pixels(const float* image, const uchar* readable, int count,
+                                               float* __restrict kept, float* __restrict presence) {
+  for (int x = 0; x < count; ++x) {
+    presence[x] = readable[x] != 0 ? 1 : 0;
+    for (int i = x * Channels; i < (x + 1) * Channels; ++i) kept[i] = image[i] * presence[x];
+  }
 }
 
-STIMFORGE_VECTORISED void normalise_row(float* __restrict sums, const float* weights, const float* original,
-                                        int count) {
-  for (int i = 0; i < count; ++i) {
-    const float unchanged = original[i];
-    sums[i] = weights[i] > 0 ? sums[i] / weights[i] : unchanged;
+STIMFORGE_VECTORISED void keep_row(const float* image, const uchar* readable, int count, int channels,
+                                   float* kept, float* presence) {
+  if (channels == 1) return keep_pixels<1>(image, readable, count, kept, presence);
+  keep_pixels<3>(image, readable, count, kept, presence);
+}
+
+template <int Channels>
+[[gnu::always_inline]] inline void normalise_pixels(float* __restrict sums, const float* weights,
+                                                    const float* original, int count) {
+  for (int x = 0; x < count; ++x) {
+    for (int i = x * Channels; i < (x + 1) * Channels; ++i) {
+      const float unchanged = original[i];
+      sums[i] = weights[x] > 0 ? sums[i] / weights[x] : unchanged;
+    }
   }
+}
+
+STIMFORGE_VECTORISED void normalise_row(float* sums, const float* weights, const float* original, int count,
+                                        int channels) {
+  if (channels == 1) return normalise_pixels<1>(sums, weights, original, count);
+  normalise_pixels<3>(sums, weights, original, count);
 }
 
 /// The Gaussian mean of the readable pixels. A pixel with none in reach stays as it is.
 cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double sigma) {
-  cv::Mat presence;
-  readable.convertTo(presence, CV_32F, 1.0 / 255);
-  cv::Mat sums = gaussian(image.mul(with_channels(presence, image.channels())), sigma);
-  const cv::Mat weights = with_channels(gaussian(presence, sigma), image.channels());
-  for (int y = 0; y < image.rows; ++y) {
-    normalise_row(sums.ptr<float>(y), weights.ptr<float>(y), image.ptr<float>(y),
-                  image.cols * image.channels());
-  }
+  cv::Mat sums(image.size(), image.type());
+  cv::Mat1f weights(image.size());
+  for (int y = 0; y < image.rows; ++y)
+    keep_row(image.ptr<float>(y), readable.ptr(y), image.cols, image.channels(), sums.ptr<float>(y),
+             weights[y]);
+  sums = gaussian_blur(sums, sigma);
+  weights = gaussian_blur(weights, sigma);
+  for (int y = 0; y < image.rows; ++y)
+    normalise_row(sums.ptr<float>(y), weights[y], image.ptr<float>(y), image.cols, image.channels());
   return sums;
 }
 
@@ -46,12 +62,12 @@ cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double si
 
 cv::Rect gaussian_reach(const RegionMasks& region, double sigma, cv::Size size) {
   if (sigma > std::max({size.width, size.height, 64})) fail("sigma is {} px, wider than the image", sigma);
-  return padded(region.bounds, radius_of(sigma), size);
+  return padded(region.bounds, gaussian_radius(sigma), size);
 }
 
 cv::Mat gaussian_mean(const cv::Mat& patch, const cv::Rect& area, const RegionMasks& region, double sigma) {
   if (sigma == 0) return patch.clone();
-  return region.readable.empty() ? gaussian(patch, sigma)
+  return region.readable.empty() ? gaussian_blur(patch, sigma)
                                  : gaussian_within(patch, region.readable(area), sigma);
 }
 

@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <cmath>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/manipulations/context/support/crop.hpp"
+#include "stimforge/operator/operator.hpp"
+
+// Zhang, Tseng and Kreiman (2020), "Putting visual object recognition in context".
+namespace stimforge {
+namespace {
+
+enum class Shortage { refuse, allow };
+
+struct ContextRatioOptions {
+  double ratio = 1;
+  Shortage shortage = Shortage::refuse;
+  double level = mid_gray;
+};
+
+double wanted_area(const Scene& scene, const ContextRatioOptions& options) {
+  return (1 + options.ratio) * scene.box.area();
+}
+
+bool has_room(const Scene& scene, const ContextRatioOptions& options) {
+  return wanted_area(scene, options) <= static_cast<double>(scene.image.total());
+}
+
+/// It has the box's proportions and centre, as far as the frame allows.
+cv::Rect window_of(const cv::Rect& box, double area, cv::Size frame) {
+  const auto side = [](double length, int least, int most) {
+    return cvRound(std::clamp<double>(length, least, most));
+  };
+  const double zoom = std::sqrt(area / box.area());
+  // A side that the frame cuts short lengthens the other.
+  int width = side(std::max(box.width * zoom, area / frame.height), box.width, frame.width);
+  int height = side(std::max(box.height * zoom, area / frame.width), box.height, frame.height);
+  // The longer side makes up for the rounding of the shorter.
+  if (width > height) {
+    width = side(area / height, box.width, frame.width);
+  } else {
+    height = side(area / width, box.height, frame.height);
+  }
+  return {std::clamp(box.x - (width - box.width) / 2, 0, frame.width - width),
+          std::clamp(box.y - (height - box.height) / 2, 0, frame.height - height), width, height};
+}
+
+Scene context_ratio(Scene scene, const ContextRatioOptions& options, StepInputs& /*inputs*/) {
+  if (scene.box.empty()) return only_within(std::move(scene), {}, options.level);
+  const cv::Rect window = window_of(scene.box, wanted_area(scene, options), scene.image.size());
+  const double ratio = 1.0 * window.area() / scene.box.area() - 1;
+  if (!has_room(scene, options)) {
+    if (options.shortage == Shortage::refuse)
+      fail("the whole image gives a ratio of only {:.3g}; give shortage=allow to show that", ratio);
+    scene.flags.insert("context_short");
+  }
+  scene.drawn["context_ratio"] = fmt::format("{:.3f}", ratio);
+  return only_within(std::move(scene), window, options.level);
+}
+
+}  // namespace
+
+Operator declare_context_ratio() {
+  return Declaration<ContextRatioOptions>(
+             "context_ratio",
+             "Shows a stated amount of context, in a rectangle around the object (Zhang et al. 2020).",
+             context_ratio)
+      .example("context_ratio ratio=0.5 shortage=allow")
+      .needs_mask()
+      .changes_mask()
+      .records({"context_ratio"})
+      .parameter("ratio", &ContextRatioOptions::ratio,
+                 "The area shown beyond the chosen instance's box, over the area of that box.", {0, 1e6})
+      .choice(
+          "shortage", &ContextRatioOptions::shortage, {"refuse", "allow"},
+          "Whether a source with too little context is not eligible, or shows all it has and gets a flag.")
+      .parameter("level", &ContextRatioOptions::level, "The gray to fill with.", {0, 255, "gray level"})
+      .requires_source(
+          "enough context for the ratio",
+          [](const Scene& scene, const ContextRatioOptions& options, const RegionMasks& /*region*/) {
+            return options.shortage == Shortage::allow || has_room(scene, options);
+          });
+}
+
+}  // namespace stimforge

@@ -1,0 +1,29 @@
+#include "stimforge/manipulations/geometry/support/background.hpp"
+
+namespace stimforge {
+namespace {
+
+using geometry::Behind;
+
+struct RemoveObjectOptions {
+  Behind behind = Behind::mirror;
+  double level = mid_gray;
+};
+
+Scene remove_object(Scene scene, const RemoveObjectOptions& options, StepInputs& /*inputs*/) {
+  scene.image = scene.ground = geometry::background_of(scene, scene.mask, options.behind, options.level);
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_remove_object() {
+  Declaration<RemoveObjectOptions> declaration(
+      "remove_object", "Removes the object and its shape with it. The mask still marks where it was.",
+      remove_object);
+  return geometry::with_behind(declaration.needs_mask())
+      .parameter("level", &RemoveObjectOptions::level, "The gray of a box or a hole.",
+                 {0, 255, "gray level"});
+}
+
+}  // namespace stimforge

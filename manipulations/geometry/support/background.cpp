@@ -1,0 +1,27 @@
+#include "stimforge/manipulations/geometry/support/background.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "stimforge/core/box_fill.hpp"
+#include "stimforge/core/pixels.hpp"
+
+namespace stimforge::geometry {
+
+cv::Mat background_of(const Scene& scene, const cv::Mat& object, Behind behind, double level) {
+  if (!scene.ground.empty()) return scene.ground;
+  const cv::Mat& image = scene.image;
+  const cv::Rect box = with_slivers(cv::boundingRect(object), image.size());
+  if (box.empty()) return image;
+  if (behind == Behind::mirror) return mirrored_over(image, box);
+  if (behind == Behind::tiles) return tiled_over(image, box);
+  const cv::Mat flat = flat_image(box.size(), image.type(), level);
+  return with_patch(image, box, behind == Behind::box ? flat : blend(flat, image(box), object(box)));
+}
+
+Scene with_ground(Scene scene, const cv::Mat& object, Behind behind, double level) {
+  if (scene.ground.empty()) scene.flags.insert("ground_patched");
+  scene.ground = background_of(scene, object, behind, level);
+  return scene;
+}
+
+}  // namespace stimforge::geometry

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "stimforge/operator/operator.hpp"
+
+namespace stimforge::geometry {
+
+/// What stands in for the part of a photo that the object hid. All but `hole` depend on its box alone.
+enum class Behind { mirror, tiles, box, hole };
+
+/// The scene without its object: its ground, or else the image with a patch over `object`, the object's
+/// weight.
+cv::Mat background_of(const Scene& scene, const cv::Mat& object, Behind behind, double level);
+
+/// Gives a scene that has no ground one, and a flag that says so.
+Scene with_ground(Scene scene, const cv::Mat& object, Behind behind, double level);
+
+template <typename Options>
+Declaration<Options>& with_behind(Declaration<Options>& declaration) {
+  return declaration.template choice<Behind>(
+      "behind", &Options::behind, {"mirror", "tiles", "box", "hole"},
+      "What shows where the object was, unless a step such as fill or swap has made a ground: its box "
+      "patched "
+      "with mirrored surroundings, with tiles or with gray, or a gray hole that gives its shape away.");
+}
+
+}  // namespace stimforge::geometry

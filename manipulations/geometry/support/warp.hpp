@@ -1,0 +1,42 @@
+#pragma once
+
+#include "stimforge/core/resample.hpp"
+#include "stimforge/manipulations/geometry/support/background.hpp"
+
+namespace stimforge::geometry {
+
+/// Pixels that cover part of the frame.
+struct Layer {
+  cv::Mat pixels;
+  cv::Point origin;
+  /// The level all around them.
+  double beyond;
+};
+
+/// A one-to-one motion of the frame's points.
+class Warp {
+ public:
+  virtual ~Warp() = default;
+  /// Holds every pixel of the frame that those of `area` land on.
+  [[nodiscard]] virtual cv::Rect reach(const cv::Rect& area) const = 0;
+  /// The `target` of the frame once `layer` has moved. A mask may come back as float.
+  [[nodiscard]] virtual cv::Mat carry(const Layer& layer, const cv::Rect& target, Filter filter) const = 0;
+};
+
+struct WarpOptions {
+  Behind behind = Behind::mirror;
+  double level = mid_gray;
+};
+
+/// Moves the whole scene, the object over its ground, or the ground behind the object. The mask, the box and
+/// the ground follow.
+Scene warped(Scene scene, const RegionMasks& region, const Warp& warp, const WarpOptions& options);
+
+template <typename Options>
+Declaration<Options>& with_warp_parameters(Declaration<Options>& declaration) {
+  return with_behind(declaration.moves_object())
+      .template parameter<double>("level", &Options::level, "The gray of what is left bare.",
+                                  {0, 255, "gray level"});
+}
+
+}  // namespace stimforge::geometry

@@ -1,0 +1,1 @@
+stimforge_tests(stimforge::imageset stimforge::manipulations)
