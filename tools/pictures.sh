@@ -35,3 +35,25 @@ $program masks --annotations $demo/instances.json --out "$work/masks"
     echo "$step,$work/$step.png"
   done
 } | sheet texture 4 280
+
+# Each operator's example, on two objects.
+cat >"$work/objects.toml" <<'RECIPE'
+[select]
+per_category = "all"
+[frame]
+size = 384
+color = "color"
+crop = "object"
+fill = 0.6
+[conditions]
+RECIPE
+$program ops --json | jq -r '.[] | "\(.name) = [\"\(.example)\"]"' >>"$work/objects.toml"
+printf 'category,annotation_id\nperson,103\ncup,102\n' >"$work/objects.csv"
+$program generate "$work/objects.toml" --annotations $demo/instances.json --images $demo \
+  --selection "$work/objects.csv" --out "$work/operators"
+rm -rf docs/images/operators
+mkdir docs/images/operators
+for name in $($program ops --json | jq -r '.[].name'); do
+  awk -F, -v set="$work/operators" -v name="$name" '$4 == name { print set "/" $2 }' "$work/operators/manifest.csv" |
+    montage @- -tile x1 -geometry 192x192+2+0 -quality 80 "docs/images/operators/$name.jpg"
+done

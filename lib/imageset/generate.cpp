@@ -66,6 +66,15 @@ std::string gallery_notice(std::size_t failures, Shard shard) {
   return shard.is_whole() ? "" : fmt::format("This is only shard {} of a set.", shard.text());
 }
 
+/// Counts the flags that steps raised. Those of sources and donors were reported when they were chosen.
+void count_step_flags(const ItemResult& result, std::map<std::string, std::size_t>& counts) {
+  for (const ManifestRow& row : result.rows) {
+    for (const std::string& flag : split(row.at("flags"), ';')) {
+      if (!result.item.source->flags.contains(flag) && !flag.starts_with("donor_")) ++counts[flag];
+    }
+  }
+}
+
 void save(const Stimulus& stimulus, const Path& folder) {
   try {
     if (!stimulus.mask_png.empty()) write_file(folder / stimulus.row.at("mask"), stimulus.mask_png);
@@ -130,7 +139,9 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
     save(stimulus, folder);
     result.rows.push_back(std::move(stimulus.row));
   };
+  std::map<std::string, std::size_t> flagged;
   const auto collect = [&](const ItemResult& result) {
+    count_step_flags(result, flagged);
     std::string lines;
     for (const ManifestRow& row : result.rows) lines += manifest_line(row, columns);
     append_file(folder / set_files::journal, lines);
@@ -139,6 +150,8 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   };
   const std::size_t failures = run_items(plan, targets, conditions, make, collect, progress, shard);
 
+  for (const auto& [flag, count] : flagged)
+    progress.note(fmt::format("Steps flagged {} of the stimuli as {}; see the manifest.", count, flag));
   manifest.commit();
   gallery.finish(gallery_notice(failures, shard));
   if (failures > 0) {

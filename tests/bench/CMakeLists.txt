@@ -14,8 +14,10 @@ stimforge_benchmark(texture stimforge::spectral stimforge::io PkgConfig::fftw TB
 stimforge_benchmark(render stimforge::manipulations TBB::tbb)
 
 # Loaded into Python, so that both sides of the comparison have the same heap and the same caches.
-add_library(bench_python MODULE python.cpp)
-target_link_libraries(bench_python PRIVATE stimforge::manipulations)
-target_link_options(bench_python PRIVATE LINKER:--exclude-libs,ALL)
-stimforge_compile_options(bench_python)
-set_target_properties(bench_python PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+foreach(name python operators)
+  add_library(bench_${name} MODULE ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE stimforge::manipulations TBB::tbb)
+  target_link_options(bench_${name} PRIVATE LINKER:--exclude-libs,ALL)
+  stimforge_compile_options(bench_${name})
+  set_target_properties(bench_${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+endforeach()

@@ -1,16 +1,14 @@
 """The art styles on the first object of each category in the styles set, all on one thread."""
 
 import csv
-import ctypes
 from functools import partial
 from statistics import mean
 
 import cv2
-from harness import ALLOCATOR, PROGRAMS, SHARED, STIMFORGE, Row, best_seconds, output_of
+from harness import ALLOCATOR, PROGRAMS, SHARED, STIMFORGE, Row, best_seconds, output_of, use_the_programs_allocator
 from skimage.segmentation import slic
 
 STYLES = ["cartoon", "line_drawing", "sketch", "painting", "mosaic"]
-M_MMAP_THRESHOLD, M_TRIM_THRESHOLD = -3, -1
 # The peers keep their defaults. slic gets about as many segments as a mosaic has tesserae, and draws nothing.
 PEERS = {
     "cartoon": ("OpenCV stylization", cv2.stylization),
@@ -33,9 +31,7 @@ def seconds(style, side, *files):
 
 def rows(scratch):
     cv2.setNumThreads(1)
-    # The peers run in this process, so get the same allocator settings through mallopt.
-    for option, setting in zip((M_MMAP_THRESHOLD, M_TRIM_THRESHOLD), ALLOCATOR, strict=True):
-        ctypes.CDLL(None).mallopt(option, int(setting.split("=")[1]))
+    use_the_programs_allocator()
     objects = framed_objects(scratch / "set")
     for style in STYLES:
         name, peer = PEERS.get(style, ("", None))

@@ -1,5 +1,6 @@
 """What the benchmarks share: paths, timers and the rows of the table."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -32,6 +33,13 @@ class Cost:
     seconds: float
     megabytes: float
     processor_seconds: float
+
+
+def use_the_programs_allocator():
+    """ALLOCATOR, for what runs in this process."""
+    m_mmap_threshold, m_trim_threshold = -3, -1
+    for option, setting in zip((m_mmap_threshold, m_trim_threshold), ALLOCATOR, strict=True):
+        ctypes.CDLL(None).mallopt(option, int(setting.split("=")[1]))
 
 
 def best_seconds(action, runs=5):

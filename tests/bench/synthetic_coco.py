@@ -26,7 +26,8 @@ def write_copies(path, images, annotations):
         head["images"] = [{**photo, "id": index} for index, photo in enumerate(photos)]
         file.write(json.dumps(head)[:-1] + ',"annotations":[')
         file.writelines(
-            f'{"," if number else ""}{{"id":{number},"image_id":{index},{tail}' for number, (index, tail) in enumerate(kept)
+            f'{"," if number else ""}{{"id":{number},"image_id":{index},{tail}'
+            for number, (index, tail) in enumerate(kept)
         )
         file.write("]}")
     return ["--annotations", path, "--images", COCO / "images"]

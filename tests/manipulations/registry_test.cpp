@@ -5,6 +5,7 @@
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
 #include "support/checks.hpp"
+#include "support/paths.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::test {
@@ -45,7 +46,29 @@ void check_promises(const Step& step, const Scene& scene, bool may_refuse) {
   if (!may_refuse) CHECK((max_difference(run(step, scene, 2).image, result.image) > 0) == step.op->is_random);
 }
 
+/// Whatever lies outside the region, its edge pixels included, makes no difference to what lies wholly
+/// inside.
+void check_no_leak(const Step& step, const Scene& scene) {
+  const cv::Mat readable = make_region(scene, step.settings).readable;
+  // Texture reads what its `from` says, and what moves the object carries its edge along.
+  if (readable.empty() || step.op->name == "texture" || step.op->changes_mask) return;
+  Scene other = scene;
+  other.image =
+      blend(scene.image, to_float(textured_image(scene.image.size(), scene.image.channels(), 8)), readable);
+  CHECK(max_difference(run(step, scene, 1).image, run(step, other, 1).image, readable) == 0);
+}
+
 }  // namespace
+
+TEST_CASE("every operator has an example, and a picture of it in the manual") {
+  const Registry registry = builtin_operators();
+  for (const std::string& name : registry.names()) {
+    INFO(name);
+    const std::string& example = registry.find(name)->example;
+    if (!example.empty()) CHECK(parse_step(registry, example).op->name == name);
+    CHECK(std::filesystem::exists(source_path("docs/images/operators/" + name + ".jpg")));
+  }
+}
 
 TEST_CASE("every operator keeps its declaration's promises") {
   const Registry registry = builtin_operators();
@@ -58,7 +81,12 @@ TEST_CASE("every operator keeps its declaration's promises") {
       step.settings.region = region;
       for (const int channels : {1, 3}) {
         INFO(to_string(step), " on ", channels, " channels");
+        if (step.op->needs_color && channels == 1) {
+          check_mentions(error_of([&] { run(step, blob_scene({97, 83}, 1, 3), 1); }), {"colour"});
+          continue;
+        }
         check_promises(step, blob_scene({97, 83}, channels, 3), false);
+        check_no_leak(step, blob_scene({97, 83}, channels, 3));
         for (const cv::Size size : {cv::Size(1, 1), {2, 7}, {19, 3}})
           check_promises(step, blob_scene(size, channels, 4), true);
         for (const int level : {0, 255}) {

@@ -10,6 +10,16 @@
 
 namespace stimforge::test {
 
+TEST_CASE("a user's operator may take a built-in one's name, but not another's of their own") {
+  struct Options {};
+  const Operator mine =
+      Declaration<Options>("blur", "Mine.", [](Scene scene, const Options&, StepInputs&) { return scene; });
+  Registry registry = builtin_operators();
+  registry.add(mine);
+  CHECK(registry.find("blur")->purpose == "Mine.");
+  check_mentions(error_of([&] { registry.add(mine); }), {"already"});
+}
+
 TEST_CASE("a mistyped step is an error that says what was meant") {
   const Registry registry = builtin_operators();
   const auto error = [&](const char* step) { return error_of([&] { parse_step(registry, step); }); };

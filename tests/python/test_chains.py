@@ -115,3 +115,16 @@ def test_a_chain_in_a_cycle_is_collected():
     del owner
     gc.collect()
     assert alive() is None
+
+
+def test_a_set_is_matched_within_itself(image, mask):
+    images = [image[..., 0], image[::2, ::2, 1] // 2, np.float32(image[..., 2])]
+    results = sf.Chain("match_luminance").run_set(images)
+    assert [result.image.dtype for result in results] == [image.dtype for image in images]
+    for result in results:
+        assert result.image.mean() == pytest.approx(np.mean([image.mean() for image in images]), abs=0.2)
+
+    noise = sf.Chain("gaussian_noise region=object", seed=4)
+    assert_array_equal(noise.run_set([image] * 2, [mask] * 2)[1].image, noise(image, mask, key=1))
+    with pytest.raises(sf.Error, match=r"image 1.*mask"):
+        noise.run_set([image] * 2, [mask, None])

@@ -36,6 +36,17 @@ void stop_if_interrupted() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+cv::Mat like(const cv::Mat& image, const cv::Mat& pixels) {
+  const cv::Mat levels = with_channels(image, pixels.channels());
+  return pixels.depth() == CV_8U ? to_bytes(levels) : levels;
+}
+
+nb::tuple fields_of(const Scene& scene) {
+  const cv::Rect& box = scene.box;
+  return nb::make_tuple(as_array(scene.image), as_array(scene.mask),
+                        nb::make_tuple(box.x, box.y, box.width, box.height), scene.drawn, scene.flags);
+}
+
 /// The scene after the steps, with an image of the same type as `pixels`.
 Scene run_steps(const ParsedChain& chain, const cv::Mat& pixels, const cv::Mat& mask, double degrees,
                 std::uint64_t seed, std::optional<std::uint64_t> key, const Supplies& supplies) {
@@ -46,8 +57,7 @@ Scene run_steps(const ParsedChain& chain, const cv::Mat& pixels, const cv::Mat& 
     if (index > 0) stop_if_interrupted();
     scene = apply_step(chain.steps, index, scene, random, supplies);
   }
-  scene.image = with_channels(scene.image, pixels.channels());
-  if (pixels.depth() == CV_8U) scene.image = to_bytes(scene.image);
+  scene.image = like(scene.image, pixels);
   return scene;
 }
 
@@ -81,10 +91,27 @@ nb::tuple run(const ParsedChain& chain, const ArrayIn& image, const std::optiona
   const cv::Mat photo = matrix_of("donor_image", donor);
   const Scene scene =
       run_steps(chain, pixels, matrix_of("mask", mask), degrees, seed, key, supplies_of(photo, mesh));
-  if (!whole_scene) return nb::make_tuple(as_array(scene.image));
-  const cv::Rect& box = scene.box;
-  return nb::make_tuple(as_array(scene.image), as_array(scene.mask),
-                        nb::make_tuple(box.x, box.y, box.width, box.height), scene.drawn, scene.flags);
+  return whole_scene ? fields_of(scene) : nb::make_tuple(as_array(scene.image));
+}
+
+nb::list run_set(const ParsedChain& chain, const std::vector<ArrayIn>& images,
+                 const std::vector<std::optional<ArrayIn>>& masks, double degrees, std::uint64_t seed) {
+  std::vector<cv::Mat> pixels;
+  std::vector<Scene> scenes;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    with_context(fmt::format("image {}", i), [&] {
+      scenes.push_back(make_scene(pixels.emplace_back(as_matrix(images[i])),
+                                  mask_of(matrix_of("mask", masks.at(i))), degrees));
+    });
+  }
+  {
+    const nb::gil_scoped_release released;
+    scenes = apply_chain_to_set(chain.steps, std::move(scenes), Random(seed), {}, stop_if_interrupted);
+    for (std::size_t i = 0; i < scenes.size(); ++i) scenes[i].image = like(scenes[i].image, pixels[i]);
+  }
+  nb::list results;
+  for (const Scene& scene : scenes) results.append(fields_of(scene));
+  return results;
 }
 
 }  // namespace
@@ -119,6 +146,7 @@ void bind_chains(nb::module_& module) {
            nb::sig(
                "def run_plain(self, image: object, mask: object, degrees: float, seed: int, key: int | None, "
                "donor: object, mesh: Mesh | None) -> typing.Any"))
+      .def("run_set", run_set, nb::arg("images"), nb::arg("masks"), nb::arg("degrees"), nb::arg("seed"))
       .def("run", run, nb::arg("image"), nb::arg("mask").none(), nb::arg("degrees"), nb::arg("seed"),
            nb::arg("key").none(), nb::arg("donor").none(), nb::arg("mesh").none(), nb::arg("whole_scene"));
 }

@@ -99,10 +99,27 @@ class Chain:
             image: Gray (height, width) or RGB (height, width, 3); uint8 or floats.
             mask: The object: booleans, 0 and 1, weights up to 255, or floats up to 1.
             key: Any number, such as the image's index. Each key gets random draws of its own.
-            donor_image: The scene for steps that need another photo.
+            donor_image: The other photo, for steps that need a scene or a target.
             mesh: A 3D model, which place and stage draw instead of the masked object.
         """
         return Scene(*self._apply(image, mask, key, donor_image, mesh, whole_scene=True))
+
+    def run_set(self, images: Iterable[ArrayLike], masks: Iterable[ArrayLike | None] | None = None) -> list[Scene]:
+        """The results for images that form a set, so that steps such as match_histogram match them to each other.
+
+        Image i draws as `run` does with key=i. All are held in memory; `generate` takes a set of any size.
+        """
+        if self.seed < 0:
+            raise UsageError("a seed cannot be negative")
+        pixels = [_pixels.as_image(image) for image in images]
+        weights = [None] * len(pixels) if masks is None else [_pixels.mask_levels(mask) for mask in masks]
+        if len(weights) != len(pixels):
+            raise UsageError(f"there are {len(pixels)} images, but {len(weights)} masks")
+        levels = [_pixels.gray_levels(image, self.white) for image in pixels]
+        results = self._parsed.run_set(levels, weights, self.degrees, self.seed)
+        return [
+            Scene(_pixels.like(new, old, self.white), *rest) for old, (new, *rest) in zip(pixels, results, strict=True)
+        ]
 
     def __repr__(self) -> str:
         return f"Chain({list(self._steps)}, seed={self.seed})"

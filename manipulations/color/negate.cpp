@@ -1,0 +1,21 @@
+#include "stimforge/manipulations/degradation/support/levels.hpp"
+
+namespace stimforge {
+namespace {
+
+struct NegateOptions {};
+
+Scene negate(Scene scene, const NegateOptions& /*options*/, StepInputs& /*inputs*/) {
+  scene.image = scaled(scene.image, -1, 255);
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_negate() {
+  return Declaration<NegateOptions>("negate", "The photographic negative: 255 minus each level.", negate)
+      .regions({Region::image, Region::object, Region::context})
+      .example("negate region=object");
+}
+
+}  // namespace stimforge

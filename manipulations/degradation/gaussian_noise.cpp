@@ -1,0 +1,19 @@
+#include "stimforge/manipulations/degradation/support/noise.hpp"
+
+namespace stimforge {
+namespace {
+
+Scene gaussian_noise(Scene scene, const NoiseOptions& options, StepInputs& inputs) {
+  return with_noise(std::move(scene), options, inputs.region,
+                    [&](int y, std::span<float> values) { inputs.random.stream(y).fill_normal(values); });
+}
+
+}  // namespace
+
+Operator declare_gaussian_noise() {
+  return declare_noise<NoiseOptions>("gaussian_noise", "Adds white noise with a normal distribution.",
+                                     gaussian_noise, "sd", "The noise's standard deviation.")
+      .example("gaussian_noise region=context sd=0.12 color=true");
+}
+
+}  // namespace stimforge

@@ -1,0 +1,58 @@
+#include "stimforge/core/simd.hpp"
+#include "stimforge/manipulations/degradation/support/noise.hpp"
+
+namespace stimforge {
+namespace {
+
+struct SaltAndPepperOptions {
+  double share = 0.1;
+  double salt = 0.5;
+};
+
+template <int Channels>
+[[gnu::always_inline]] inline void sprinkle_pixels(const float* levels, const float* draws, int count,
+                                                   float black_below, float white_above,
+                                                   float* __restrict out) {
+  for (int x = 0; x < count; ++x) {
+    const float kept = draws[x] < black_below || draws[x] > white_above ? 0 : 1;
+    const float added = draws[x] > white_above ? 255 : 0;
+    for (int i = x * Channels; i < (x + 1) * Channels; ++i) out[i] = kept * levels[i] + added;
+  }
+}
+
+STIMFORGE_VECTORISED void sprinkle(const float* levels, const float* draws, int count, int channels,
+                                   float black_below, float white_above, float* out) {
+  if (channels == 1) {
+    sprinkle_pixels<1>(levels, draws, count, black_below, white_above, out);
+  } else {
+    sprinkle_pixels<3>(levels, draws, count, black_below, white_above, out);
+  }
+}
+
+Scene salt_and_pepper(Scene scene, const SaltAndPepperOptions& options, StepInputs& inputs) {
+  const auto black_below = static_cast<float>(2 * options.share * (1 - options.salt) - 1);
+  const auto white_above = static_cast<float>(1 - 2 * options.share * options.salt);
+  cv::Mat result(scene.image.size(), scene.image.type());
+  std::vector<float> draws(result.cols);
+  for (int y = 0; y < result.rows; ++y) {
+    fill_uniform(inputs.random.stream(y), draws);
+    sprinkle(scene.image.ptr<float>(y), draws.data(), result.cols, result.channels(), black_below,
+             white_above, result.ptr<float>(y));
+  }
+  scene.image = result;
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_salt_and_pepper() {
+  return Declaration<SaltAndPepperOptions>("salt_and_pepper", "Turns pixels black or white at random.",
+                                           salt_and_pepper)
+      .regions({Region::image, Region::object, Region::context})
+      .random()
+      .parameter("share", &SaltAndPepperOptions::share, "The chance that a pixel is changed.", {0, 1})
+      .parameter("salt", &SaltAndPepperOptions::salt, "The chance that a changed pixel is white.", {0, 1})
+      .example("salt_and_pepper share=0.2");
+}
+
+}  // namespace stimforge

@@ -1,0 +1,183 @@
+#include "stimforge/manipulations/degradation/support/levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <opencv2/core.hpp>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/simd.hpp"
+#include "stimforge/core/text.hpp"
+
+namespace stimforge {
+namespace {
+
+[[gnu::always_inline]] inline float clipped(float level) { return std::min(std::max(level, 0.0F), 255.0F); }
+
+STIMFORGE_VECTORISED void scale_row(const float* levels, int count, float gain, float offset,
+                                    float* __restrict out) {
+  for (int i = 0; i < count; ++i) out[i] = gain * levels[i] + offset;
+}
+
+STIMFORGE_VECTORISED void add_scaled(const float* base, const float* signal, int count, float gain,
+                                     float* __restrict out) {
+  for (int i = 0; i < count; ++i) out[i] = base[i] + gain * signal[i];
+}
+
+STIMFORGE_VECTORISED float squared_excess(const float* base, const float* signal, int count, float gain) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < count; ++i) {
+    const float level = base[i] + gain * signal[i];
+    sum += (level - clipped(level)) * (level - clipped(level));
+  }
+  return sum;
+}
+
+/// The rows of a result. Only readable pixels count as clipped, so that the gain owes nothing to the others.
+class Rows {
+ public:
+  Rows(const RowSource& source, const cv::Rect& area, const RegionMasks& region, int channels)
+      : source_(source),
+        height_(area.height),
+        length_(area.width * channels),
+        readable_(region.readable.empty() ? cv::Mat()
+                                          : with_channels(region.readable(area), channels).reshape(1)),
+        values_(readable_.empty() ? 1.0 * length_ * height_ : std::max(cv::countNonZero(readable_), 1)) {}
+
+  /// Returns how much was clipped.
+  double write_clipped(float gain, cv::Mat& patch) const {
+    double excess = 0;
+    std::vector<float> counted;
+    for (int y = 0; y < height_; ++y) {
+      auto* row = patch.ptr<float>(y);
+      source_(y, gain, row);
+      if (readable_.empty()) {
+        excess += clip_levels(row, length_);
+        continue;
+      }
+      counted.assign(row, row + length_);
+      blacken_unreadable(y, counted.data());
+      excess += clip_levels(counted.data(), length_);
+      clip_levels(row, length_);
+    }
+    return std::sqrt(excess / values_);
+  }
+
+  /// The largest gain, in thousandths, at which clipping is harmless.
+  [[nodiscard]] std::optional<double> fitting_gain() const {
+    // Only levels that overflow at no gain or at full gain can do so in between.
+    std::vector<float> bases;
+    std::vector<float> signals;
+    std::vector<float> none(length_);
+    std::vector<float> full(length_);
+    for (int y = 0; y < height_; ++y) {
+      source_(y, 0, none.data());
+      source_(y, 1, full.data());
+      blacken_unreadable(y, none.data());
+      blacken_unreadable(y, full.data());
+      for (std::size_t i = 0; i < none.size(); ++i) {
+        if (clipped(none[i]) == none[i] && clipped(full[i]) == full[i]) continue;
+        bases.push_back(none[i]);
+        signals.push_back(full[i] - none[i]);
+      }
+    }
+    const double allowed = harmless_clipping * harmless_clipping * values_;
+    const auto fits = [&](int thousandths) {
+      return squared_excess(bases.data(), signals.data(), static_cast<int>(bases.size()),
+                            static_cast<float>(thousandths) / 1000) <= allowed;
+    };
+    int low = least_gain;
+    if (!fits(low)) return std::nullopt;
+    for (int high = 1000; high - low > 1;) {
+      const int middle = (low + high) / 2;
+      (fits(middle) ? low : high) = middle;
+    }
+    return low / 1000.0;
+  }
+
+ private:
+  void blacken_unreadable(int y, float* __restrict row) const {
+    if (readable_.empty()) return;
+    const uchar* counted = readable_.ptr(y);
+    for (int i = 0; i < length_; ++i) row[i] *= counted[i] != 0 ? 1.0F : 0.0F;
+  }
+
+  /// Below this, little of the picture would be left.
+  static constexpr int least_gain = 100;
+
+  const RowSource& source_;
+  int height_;
+  int length_;
+  cv::Mat readable_;
+  double values_;
+};
+
+}  // namespace
+
+cv::Mat scaled(const cv::Mat& image, double gain, double offset) {
+  cv::Mat result(image.size(), image.type());
+  for (int y = 0; y < image.rows; ++y) {
+    scale_row(image.ptr<float>(y), image.cols * image.channels(), static_cast<float>(gain),
+              static_cast<float>(offset), result.ptr<float>(y));
+  }
+  return result;
+}
+
+STIMFORGE_VECTORISED float clip_levels(float* levels, int count) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < count; ++i) {
+    const float level = clipped(levels[i]);
+    sum += (levels[i] - level) * (levels[i] - level);
+    levels[i] = level;
+  }
+  return sum;
+}
+
+bool accepts_clipping(double amount, Overflow overflow, Scene& scene) {
+  if (amount <= harmless_clipping) return true;
+  if (overflow == Overflow::fail) {
+    fail(
+        "levels leave 0 to 255, and clipping would change the region by {:.1f} levels; lower the contrast "
+        "first, or allow it with overflow=clip",
+        amount);
+  }
+  if (overflow == Overflow::clip) scene.flags.insert("clipped");
+  return overflow == Overflow::clip;
+}
+
+void record_gain(double gain, Scene& scene) {
+  if (gain == 1) return;
+  std::string& recorded = scene.drawn[gain_column];
+  recorded = fmt::format("{:.4g}", gain * parse_number(recorded).value_or(1));
+  scene.flags.insert("contrast_lowered");
+}
+
+Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
+                         const RowSource& source) {
+  const Rows rows(source, area, region, scene.image.channels());
+  cv::Mat patch(area.size(), scene.image.type());
+  if (!accepts_clipping(rows.write_clipped(1, patch), overflow, scene)) {
+    const auto gain = rows.fitting_gain();
+    if (!gain)
+      fail(
+          "levels leave 0 to 255 even at a tenth of the image's contrast; ask for less, or allow it with "
+          "overflow=clip");
+    rows.write_clipped(static_cast<float>(*gain), patch);
+    record_gain(*gain, scene);
+  }
+  scene.image = with_patch(scene.image, area, patch);
+  return scene;
+}
+
+Scene with_signal_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
+                           const cv::Mat& signal, const cv::Scalar& level) {
+  const cv::Mat base(1, signal.cols, signal.type(), level);
+  return with_rows_in_range(std::move(scene), area, region, overflow, [&](int y, float gain, float* row) {
+    add_scaled(base.ptr<float>(), signal.ptr<float>(y), signal.cols * signal.channels(), gain, row);
+  });
+}
+
+}  // namespace stimforge

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "stimforge/operator/operator.hpp"
+
+namespace stimforge {
+
+/// What a step does if its result leaves 0..255.
+enum class Overflow { avoid, clip, fail };
+
+/// Clipping counts if it changes the region by more than this many gray levels, as a root mean square.
+/// Rounding to 8 bits changes it by 0.29.
+constexpr double harmless_clipping = 0.5;
+inline constexpr const char* gain_column = "contrast_gain";
+
+inline const std::vector<std::string> overflow_names = {"avoid", "clip", "fail"};
+inline constexpr const char* lower_contrast_help =
+    "If levels would leave 0 to 255: lower the image's contrast just enough, clip them, or stop. Lowering "
+    "and clipping are flagged.";
+
+/// `gain` times `image` plus `offset`, in a new matrix.
+cv::Mat scaled(const cv::Mat& image, double gain, double offset);
+
+/// Clips `count` levels to 0..255, and returns the sum of the squares of what was cut off.
+float clip_levels(float* levels, int count);
+
+/// Whether an amount of clipping, as the root mean square over the region, lets a step keep its result. If
+/// so, any that counts is flagged. `Overflow::fail` makes it an error.
+bool accepts_clipping(double amount, Overflow overflow, Scene& scene);
+
+/// Records and flags a gain below 1.
+void record_gain(double gain, Scene& scene);
+
+/// Writes row `y` of a result, with the image's own part multiplied by `gain`. It must be linear in `gain`.
+using RowSource = std::function<void(int y, float gain, float* row)>;
+
+/// The scene with the rows of `source` in `area`, within 0..255 as `overflow` says. A lower gain is recorded.
+Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
+                         const RowSource& source);
+
+/// The same for the levels `level` + `signal`, which has the size of `area`.
+Scene with_signal_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
+                           const cv::Mat& signal, const cv::Scalar& level);
+
+}  // namespace stimforge

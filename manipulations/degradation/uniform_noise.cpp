@@ -1,0 +1,19 @@
+#include "stimforge/manipulations/degradation/support/noise.hpp"
+
+namespace stimforge {
+namespace {
+
+Scene uniform_noise(Scene scene, const NoiseOptions& options, StepInputs& inputs) {
+  return with_noise(std::move(scene), options, inputs.region,
+                    [&](int y, std::span<float> values) { fill_uniform(inputs.random.stream(y), values); });
+}
+
+}  // namespace
+
+Operator declare_uniform_noise() {
+  return declare_noise<NoiseOptions>("uniform_noise", "Adds white noise with a flat distribution.",
+                                     uniform_noise, "width", "The noise runs from minus this to plus this.")
+      .example("uniform_noise width=0.3");
+}
+
+}  // namespace stimforge

@@ -1,0 +1,27 @@
+#include "stimforge/manipulations/frequency/support/cutoff.hpp"
+
+namespace stimforge {
+namespace {
+
+struct HighPassOptions : CutoffOptions {
+  Frequency cutoff = per_image(16);
+  double level = mid_gray;
+};
+
+Scene high_pass(const Scene& scene, const HighPassOptions& options, StepInputs& inputs) {
+  return filtered(scene, band_filter(scene, options.cutoff, {}, options, options.level), options,
+                  inputs.region);
+}
+
+}  // namespace
+
+Operator declare_high_pass() {
+  return declare_cutoff_filter<HighPassOptions>("high_pass", "Keeps the spatial frequencies above a cut-off.",
+                                                high_pass)
+      .parameter("cutoff", &HighPassOptions::cutoff, "The frequency whose amplitude is halved.",
+                 cutoff_limits)
+      .parameter("level", &HighPassOptions::level, filter_level_help, {0, 255, "gray level"})
+      .example("high_pass cutoff=2cpd");
+}
+
+}  // namespace stimforge

@@ -1,0 +1,24 @@
+#include "stimforge/manipulations/frequency/support/cutoff.hpp"
+
+namespace stimforge {
+namespace {
+
+struct LowPassOptions : CutoffOptions {
+  Frequency cutoff = per_image(8);
+};
+
+Scene low_pass(const Scene& scene, const LowPassOptions& options, StepInputs& inputs) {
+  return filtered(scene, band_filter(scene, {}, options.cutoff, options, std::nullopt), options,
+                  inputs.region);
+}
+
+}  // namespace
+
+Operator declare_low_pass() {
+  return declare_cutoff_filter<LowPassOptions>("low_pass", "Keeps the spatial frequencies below a cut-off.",
+                                               low_pass)
+      .parameter("cutoff", &LowPassOptions::cutoff, "The frequency whose amplitude is halved.", cutoff_limits)
+      .example("low_pass cutoff=1.5cpd");
+}
+
+}  // namespace stimforge

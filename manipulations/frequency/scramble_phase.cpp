@@ -1,0 +1,103 @@
+#include <cmath>
+#include <numbers>
+
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/random_rows.hpp"
+#include "stimforge/core/simd.hpp"
+#include "stimforge/core/unit_vector.hpp"
+#include "stimforge/manipulations/color/support/planes.hpp"
+#include "stimforge/manipulations/frequency/support/settle.hpp"
+#include "stimforge/spectral/texture/extend.hpp"
+
+namespace stimforge {
+namespace {
+
+struct ScramblePhaseOptions {
+  double width = 180;
+  Overflow overflow = Overflow::avoid;
+};
+
+/// For one block, shares of the width from -1 to 1.
+std::vector<float> draw_shifts(const Bins& bins, int block, const Random& random) {
+  std::vector<float> shifts(bins.count());
+  fill_uniform(random.stream(block), shifts);
+  // A real image needs opposite shifts at opposite frequencies, and these rows hold both.
+  const auto [width, height] = bins.size();
+  const Lanes counts = Spectrum::multiplicity(height, block);
+  for (int lane = 0; lane < lanes; ++lane) {
+    for (int x = 0; 2 * x <= width && counts[lane] == 1; ++x) {
+      const int opposite = (width - x) % width;
+      shifts[opposite * lanes + lane] = opposite == x ? 0 : -shifts[x * lanes + lane];
+    }
+  }
+  return shifts;
+}
+
+STIMFORGE_VECTORISED void shift_phases(const float* shifts, float radians, int width, ComplexLanes* bins) {
+  for (int x = 0; x < width; ++x) {
+    STIMFORGE_EACH_LANE(lane) {
+      const auto [cosine, sine] = unit_vector(radians * shifts[x * lanes + lane]);
+      const float re = bins[x].re[lane];
+      const float im = bins[x].im[lane];
+      bins[x].re[lane] = cosine * re - sine * im;
+      bins[x].im[lane] = sine * re + cosine * im;
+    }
+  }
+}
+
+Scene scramble_phase(Scene scene, const ScramblePhaseOptions& options, StepInputs& inputs) {
+  if (options.width == 0) return scene;
+  const cv::Rect& area = inputs.region.bounds;
+  const cv::Mat& readable = inputs.region.readable;
+  std::vector<cv::Mat> channels =
+      planes_of(readable.empty() ? scene.image : extend_texture(scene.image(area), readable(area)));
+
+  const Bins bins(area.size());
+  const RealFft fft(area.size());
+  const auto radians = static_cast<float>(options.width * std::numbers::pi / 180);
+  Spectrum spectrum;
+  cv::Mat1f amplitudes(bins.blocks(), bins.count());
+  const auto for_each_block = [&](const auto& action) { for_each_part(area.size(), bins.blocks(), action); };
+  const auto restore = [&](Spectrum& changed) {
+    for_each_block([&](int block) {
+      impose_amplitudes(changed.block(block), amplitudes[block], area.width, changed.block(block));
+    });
+  };
+  double lowest_gain = 1;
+  // All channels get the same shifts, which keeps the colours of the original.
+  for (cv::Mat& channel : channels) {
+    fft.forward(Plane(channel), spectrum);
+    for_each_block([&](int block) {
+      if (options.overflow == Overflow::avoid)
+        take_amplitudes(spectrum.block(block), area.width, amplitudes[block]);
+      shift_phases(draw_shifts(bins, block, inputs.random).data(), radians, area.width,
+                   spectrum.block(block));
+    });
+    const Settled settled = settle(spectrum, fft, restore, options.overflow, scene);
+    channel = settled.image;
+    lowest_gain = std::min(lowest_gain, settled.gain);
+  }
+  record_gain(lowest_gain, scene);
+  scene.image = with_patch(scene.image, area, merged(channels));
+  if (inputs.region.region != Region::object)
+    scene.ground = inputs.region.region == Region::context ? scene.image : cv::Mat();
+  return scene;
+}
+
+}  // namespace
+
+Operator declare_scramble_phase() {
+  return Declaration<ScramblePhaseOptions>(
+             "scramble_phase",
+             "Shifts the phase of each Fourier component at random, and keeps its amplitude.", scramble_phase)
+      .regions({Region::image, Region::object, Region::context})
+      .random()
+      .records({gain_column})
+      .parameter("width", &ScramblePhaseOptions::width,
+                 "Shifts run from minus this to plus this; 180 leaves nothing of the picture.",
+                 {0, 180, "degrees"})
+      .choice("overflow", &ScramblePhaseOptions::overflow, overflow_names, settle_help)
+      .example("scramble_phase region=context");
+}
+
+}  // namespace stimforge

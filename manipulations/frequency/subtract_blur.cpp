@@ -1,0 +1,37 @@
+#include <opencv2/core.hpp>
+
+#include "stimforge/manipulations/context/support/gaussian.hpp"
+#include "stimforge/manipulations/frequency/support/filter.hpp"
+
+namespace stimforge {
+namespace {
+
+struct SubtractBlurOptions {
+  Length sigma = pixels(3);
+  double level = mid_gray;
+  Overflow overflow = Overflow::avoid;
+};
+
+Scene subtract_blur(Scene scene, const SubtractBlurOptions& options, StepInputs& inputs) {
+  const double sigma = scene.in_pixels(options.sigma);
+  const cv::Rect area = gaussian_reach(inputs.region, sigma, scene.image.size());
+  const cv::Mat detail = gaussian_mean(scene.image(area), area, inputs.region, sigma);
+  cv::subtract(scene.image(area), detail, detail);
+  return with_signal_in_range(std::move(scene), area, inputs.region, options.overflow, detail,
+                              cv::Scalar::all(options.level));
+}
+
+}  // namespace
+
+Operator declare_subtract_blur() {
+  return Declaration<SubtractBlurOptions>(
+             "subtract_blur", "The image minus its Gaussian blur: the high-pass of Geirhos et al. (2018).",
+             subtract_blur)
+      .regions({Region::image, Region::object, Region::context})
+      .records({gain_column})
+      .parameter("sigma", &SubtractBlurOptions::sigma, "The standard deviation of the Gaussian.", {0})
+      .parameter("level", &SubtractBlurOptions::level, filter_level_help, {0, 255, "gray level"})
+      .choice("overflow", &SubtractBlurOptions::overflow, overflow_names, lower_contrast_help);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "stimforge/manipulations/frequency/support/filter.hpp"
+
+namespace stimforge {
+
+enum class Rolloff { butterworth, gaussian, ideal };
+
+struct CutoffOptions : FilterOptions {
+  Rolloff shape = Rolloff::butterworth;
+  int order = 2;
+};
+
+/// A filter whose gain is one half at its cut-offs. A `low` or a `high` of 0 is none.
+FrequencyFilter band_filter(const Scene& scene, Frequency low, Frequency high, const CutoffOptions& options,
+                            std::optional<double> level);
+
+template <typename Options>
+Declaration<Options> declare_cutoff_filter(std::string name, std::string purpose,
+                                           typename Declaration<Options>::Function function) {
+  return declare_filter<Options>(std::move(name), std::move(purpose), std::move(function))
+      .template choice<Rolloff>("shape", &Options::shape, {"butterworth", "gaussian", "ideal"},
+                                "How the gain falls off. A steep fall makes edges ring.")
+      .template parameter<int>("order", &Options::order,
+                               "The Butterworth gain is 1 / (1 + (f / cutoff)^(2 order)).", {1, 20});
+}
+
+inline const Limits cutoff_limits{0.001};
+
+}  // namespace stimforge

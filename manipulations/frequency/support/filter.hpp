@@ -1,0 +1,43 @@
+#pragma once
+
+#include "stimforge/manipulations/degradation/support/levels.hpp"
+#include "stimforge/spectral/bins.hpp"
+
+namespace stimforge {
+
+enum class FilterBorders { mirror, wrap };
+
+struct FilterOptions {
+  FilterBorders borders = FilterBorders::mirror;
+  Overflow overflow = Overflow::avoid;
+};
+
+struct FrequencyFilter {
+  /// For the bins of one block. That of the mean is ignored.
+  std::function<cv::Mat1f(const Bins&, int block)> gains;
+  /// How far the filter looks, in pixels.
+  double reach;
+  /// The result's mean. Unset to keep the image's.
+  std::optional<double> level;
+};
+
+/// Filters each channel. What lies outside the region is first replaced by the region's smooth continuation.
+Scene filtered(Scene scene, const FrequencyFilter& filter, const FilterOptions& options,
+               const RegionMasks& region);
+
+template <typename Options>
+Declaration<Options> declare_filter(std::string name, std::string purpose,
+                                    typename Declaration<Options>::Function function) {
+  return Declaration<Options>(std::move(name), std::move(purpose), std::move(function))
+      .regions({Region::image, Region::object, Region::context})
+      .records({gain_column})
+      .template choice<FilterBorders>(
+          "borders", &Options::borders, {"mirror", "wrap"},
+          "Beyond a border lies its mirror image, or the opposite border as in a plain Fourier filter.")
+      .template choice<Overflow>("overflow", &Options::overflow, overflow_names, lower_contrast_help);
+}
+
+inline constexpr const char* filter_level_help =
+    "The mean of the result, since the filter removes the image's.";
+
+}  // namespace stimforge

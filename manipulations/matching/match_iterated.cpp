@@ -1,0 +1,53 @@
+#include <opencv2/core.hpp>
+
+#include "stimforge/manipulations/matching/support/amplitudes.hpp"
+#include "stimforge/manipulations/matching/support/histogram.hpp"
+#include "stimforge/manipulations/matching/support/matching.hpp"
+
+namespace stimforge {
+namespace {
+
+struct MatchIteratedOptions : MatchOptions {
+  SpectrumKind kind = SpectrumKind::full;
+  int iterations = 10;
+};
+
+constexpr int levels = 256;
+
+Measure measure(const Scene& scene, const MatchIteratedOptions& options, const RegionMasks& region) {
+  const cv::Mat gray = isolated_region(lightness_of(scene.image, options.lightness), region);
+  Measure both{{}, gray.size()};
+  cv::hconcat(level_shares(gray, region.readable), Amplitudes(gray.size(), options.kind).of(gray),
+              both.values);
+  return both;
+}
+
+// SHINE takes new targets in each round, so that they come to agree in contrast. That is not needed when the
+// histogram comes last, since it keeps only the order of the levels.
+Scene match_iterated(Scene scene, const MatchIteratedOptions& options, StepInputs& inputs) {
+  const Amplitudes amplitudes(scene.image.size(), options.kind);
+  cv::Mat gray = lightness_of(scene.image, options.lightness);
+  Spectrum spectrum;
+  Plane plane;
+  for (int round = 0; round < options.iterations; ++round) {
+    amplitudes.match(isolated_region(gray, inputs.region), inputs.target.colRange(levels, inputs.target.cols),
+                     spectrum);
+    amplitudes.fft().inverse(spectrum, plane);
+    gray = with_histogram(plane.to_mat(), inputs.region.readable, inputs.target.colRange(0, levels));
+  }
+  return with_new_lightness(std::move(scene), options, inputs.region, gray);
+}
+
+}  // namespace
+
+Operator declare_match_iterated() {
+  return declare_matching<MatchIteratedOptions>("match_iterated",
+                                                "Matches spectrum and histogram in turns, as SHINE's modes 7 "
+                                                "and 8 do. Histograms end up equal, and spectra nearly so.",
+                                                match_iterated)
+      .choice("kind", &MatchIteratedOptions::kind, spectrum_kind_names, spectrum_kind_help)
+      .parameter("iterations", &MatchIteratedOptions::iterations, "More bring the spectra closer.", {1, 1000})
+      .measures_set(measure);
+}
+
+}  // namespace stimforge

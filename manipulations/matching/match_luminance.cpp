@@ -1,0 +1,28 @@
+#include "stimforge/manipulations/matching/support/matching.hpp"
+#include "stimforge/manipulations/matching/support/moments.hpp"
+
+namespace stimforge {
+namespace {
+
+Measure measure(const Scene& scene, const MatchOptions& options, const RegionMasks& region) {
+  return {moments_of(lightness_of(scene.image, options.lightness), region.readable).as_row()};
+}
+
+Scene match_luminance(Scene scene, const MatchOptions& options, StepInputs& inputs) {
+  const Moments wanted = Moments::from_row(inputs.target);
+  const cv::Mat gray = lightness_of(scene.image, options.lightness);
+  return with_new_lightness(std::move(scene), options, inputs.region,
+                            with_moments(gray, readable_pixels(inputs.region), wanted));
+}
+
+}  // namespace
+
+Operator declare_match_luminance() {
+  return declare_matching<MatchOptions>("match_luminance",
+                                        "Gives every image the set's average mean and standard deviation, as "
+                                        "SHINE's lumMatch does, and allows for clipping.",
+                                        match_luminance)
+      .measures_set(measure);
+}
+
+}  // namespace stimforge

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "stimforge/operator/region.hpp"
+#include "stimforge/spectral/bins.hpp"
+
+namespace stimforge {
+
+enum class SpectrumKind { full, radial };
+
+/// Reads and sets the amplitudes of spectra of one size: of every bin, or the mean of each ring of bins.
+class Amplitudes {
+ public:
+  Amplitudes(cv::Size size, SpectrumKind kind);
+
+  [[nodiscard]] const RealFft& fft() const { return fft_; }
+  /// As one row.
+  [[nodiscard]] cv::Mat1f of(const cv::Mat& gray) const;
+  void impose(const cv::Mat1f& wanted, Spectrum& spectrum) const;
+  /// The spectrum of `gray`, with the wanted amplitudes.
+  void match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const;
+
+ private:
+  [[nodiscard]] cv::Mat1f ring_sums(const Spectrum& spectrum) const;
+
+  Bins bins_;
+  RealFft fft_;
+  /// For each bin its ring, one cycle per image wide. Empty for the full spectrum.
+  cv::Mat_<std::uint16_t> rings_;
+  int ring_count_ = 0;
+};
+
+/// Only a whole image has a spectrum, so this is the region on a ground of its own mean. It fades into that
+/// ground, since a cut would add the spectrum of its outline.
+cv::Mat isolated_region(const cv::Mat& gray, const RegionMasks& region);
+
+inline const std::vector<std::string> spectrum_kind_names = {"full", "radial"};
+inline constexpr const char* spectrum_kind_help =
+    "Each frequency and orientation (specMatch), or the average over orientations (sfMatch), which changes "
+    "images less.";
+
+}  // namespace stimforge
