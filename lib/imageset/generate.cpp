@@ -69,7 +69,7 @@ std::string gallery_notice(std::size_t failures, Shard shard) {
 /// Counts the flags that steps raised. Those of sources and donors were reported when they were chosen.
 void count_step_flags(const ItemResult& result, std::map<std::string, std::size_t>& counts) {
   for (const ManifestRow& row : result.rows) {
-    for (const std::string& flag : split(row.at("flags"), ';')) {
+    for (const std::string& flag : split(row.at("flags"), ' ')) {
       if (!result.item.source->flags.contains(flag) && !flag.starts_with("donor_")) ++counts[flag];
     }
   }
