@@ -29,6 +29,7 @@ if(DEFINED ENV{CONDA_PREFIX})
   endif()
 endif()
 
+include(cmake/Sanitizers.cmake)
 include(cmake/MissingPackages.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/SmallLibraries.cmake)

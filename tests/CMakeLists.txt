@@ -10,6 +10,11 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "STIMFORGE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";STIMFORGE_BINARY_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 stimforge_compile_options(stimforge_test_support)
 
+set(test_seconds 300)
+if(STIMFORGE_SANITIZE)
+  set(test_seconds 1800)
+endif()
+
 # stimforge_tests(LIBRARY...) builds the current folder's tests. CTest lists each case, and names those that
 # were skipped for lack of data.
 function(stimforge_tests)
@@ -22,7 +27,7 @@ function(stimforge_tests)
   target_compile_options(test_${name} PRIVATE -O1)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
-    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT ${test_seconds})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -6,12 +6,11 @@ target_include_directories(stimforge_cli_support PUBLIC .)
 target_link_libraries(stimforge_cli_support PUBLIC stimforge::io PRIVATE CLI11::CLI11 TBB::tbb)
 stimforge_compile_options(stimforge_cli_support)
 
-# Most of a short command's time goes to the loader, which tries the libraries in order for each of 26,000 symbols.
+# Most of a short command's time goes to the loader, which tries the libraries in order for each of 20,000 symbols.
 # Those that define the most come first, even if only OpenCV needs them.
 pkg_check_modules(openblas REQUIRED openblas)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 list(GET openblas_LINK_LIBRARIES 0 first_libraries)
-list(APPEND first_libraries "${OPENSSL_CRYPTO_LIBRARY}" -lstdc++ "${OPENCV_core_LIBRARY}" "${OPENCV_imgproc_LIBRARY}")
+list(APPEND first_libraries -lstdc++ "${OPENCV_core_LIBRARY}" "${OPENCV_imgproc_LIBRARY}")
 list(JOIN first_libraries "," first_libraries)
 
 # stimforge_program(NAME FOLDER LIBRARY...): each FOLDER/X.cpp defines `Command X_command()`.
@@ -30,6 +29,6 @@ function(stimforge_program program folder)
   set_property(GLOBAL APPEND PROPERTY STIMFORGE_PROGRAMS ${program})
 endfunction()
 
-stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::exports stimforge::spectral)
-stimforge_program(stimforge-analysis analysis stimforge::study)
+stimforge_program(stimforge commands stimforge::manipulations stimforge::imageset stimforge::spectral)
+stimforge_program(stimforge-analysis analysis stimforge::exports stimforge::study)
 add_dependencies(stimforge stimforge-analysis)

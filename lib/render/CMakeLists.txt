@@ -1,4 +1,4 @@
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
-find_package(embree 3 REQUIRED)
 
-stimforge_module(render PUBLIC stimforge::io PRIVATE PkgConfig::assimp embree Eigen3::Eigen OpenCV::imgproc TBB::tbb)
+stimforge_module(render PUBLIC stimforge::io PRIVATE PkgConfig::assimp Eigen3::Eigen OpenCV::imgproc TBB::tbb)
+stimforge_load_on_use(stimforge_render tracer.cpp embree3 embree3/rtcore.h)

@@ -7,28 +7,55 @@
 #include <tbb/task_arena.h>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
 namespace {
 
-template <typename Item, void (*Release)(Item*)>
-using Owned = std::unique_ptr<Item, std::integral_constant<decltype(Release), Release>>;
+struct Library : SharedLibrary {
+  Library() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "rendering") {}
+  STIMFORGE_LOADED(rtcAttachGeometry);
+  STIMFORGE_LOADED(rtcCommitGeometry);
+  STIMFORGE_LOADED(rtcCommitScene);
+  STIMFORGE_LOADED(rtcGetDeviceError);
+  STIMFORGE_LOADED(rtcIntersect16);
+  STIMFORGE_LOADED(rtcNewDevice);
+  STIMFORGE_LOADED(rtcNewGeometry);
+  STIMFORGE_LOADED(rtcNewScene);
+  STIMFORGE_LOADED(rtcOccluded16);
+  STIMFORGE_LOADED(rtcReleaseDevice);
+  STIMFORGE_LOADED(rtcReleaseGeometry);
+  STIMFORGE_LOADED(rtcReleaseScene);
+  STIMFORGE_LOADED(rtcSetGeometryBuildQuality);
+  STIMFORGE_LOADED(rtcSetNewGeometryBuffer);
+  STIMFORGE_LOADED(rtcSetSceneBuildQuality);
+  STIMFORGE_LOADED(rtcSetSceneFlags);
+};
+
+const Library& embree() {
+  static const Library library;
+  return library;
+}
+
+template <typename Item>
+using Owned = std::unique_ptr<Item, void (*)(Item*)>;
 
 void check(RTCDevice device) {
-  const RTCError code = rtcGetDeviceError(device);
+  const RTCError code = embree().rtcGetDeviceError(device);
   if (code != RTC_ERROR_NONE) fail("the ray tracer failed with Embree error {}", static_cast<int>(code));
 }
 
 template <typename Item>
 Item* new_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
                  std::size_t count) {
-  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count);
+  void* buffer = embree().rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count);
   check(device);
   return static_cast<Item*>(buffer);
 }
 
 void attach(const Mesh& mesh, RTCDevice device, RTCScene scene) {
-  const Owned<RTCGeometryTy, rtcReleaseGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE));
+  const Owned<RTCGeometryTy> geometry(embree().rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE),
+                                      embree().rtcReleaseGeometry);
   std::ranges::transform(mesh.vertices,
                          new_buffer<cv::Vec3f>(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX,
                                                RTC_FORMAT_FLOAT3, mesh.vertices.size()),
@@ -38,9 +65,9 @@ void attach(const Mesh& mesh, RTCDevice device, RTCScene scene) {
       new_buffer<decltype(Triangle::corners)>(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3,
                                               mesh.triangles.size()),
       &Triangle::corners);
-  rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
-  rtcCommitGeometry(geometry.get());
-  rtcAttachGeometry(scene, geometry.get());
+  embree().rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
+  embree().rtcCommitGeometry(geometry.get());
+  embree().rtcAttachGeometry(scene, geometry.get());
 }
 
 void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& direction, float reach) {
@@ -66,24 +93,24 @@ RTCIntersectContext coherent_context() {
 }  // namespace
 
 struct Tracer::Embree {
-  Owned<RTCDeviceTy, rtcReleaseDevice> device;
-  Owned<RTCSceneTy, rtcReleaseScene> scene;
+  Owned<RTCDeviceTy> device{nullptr, embree().rtcReleaseDevice};
+  Owned<RTCSceneTy> scene{nullptr, embree().rtcReleaseScene};
 };
 
 Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()), bounds_(bounds_of(mesh)) {
   // The tree's order decides between coincident triangles, and a parallel build does not keep it. Embree's
   // own "threads=1" would throttle all of TBB, so it is given an arena of one thread instead.
   tbb::task_arena(1).execute([&] {
-    embree_->device.reset(rtcNewDevice(nullptr));
+    embree_->device.reset(embree().rtcNewDevice(nullptr));
     RTCDevice device = embree_->device.get();
     check(device);
-    embree_->scene.reset(rtcNewScene(device));
+    embree_->scene.reset(embree().rtcNewScene(device));
     RTCScene scene = embree_->scene.get();
     // No ray may slip between two triangles and leave a pinhole in the mask.
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
-    rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
+    embree().rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+    embree().rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
     attach(mesh, device, scene);
-    rtcCommitScene(scene);
+    embree().rtcCommitScene(scene);
     check(device);
   });
 }
@@ -99,7 +126,7 @@ Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& direct
     rays.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
   }
   RTCIntersectContext context = coherent_context();
-  rtcIntersect16(valid.data(), embree_->scene.get(), &context, &rays);
+  embree().rtcIntersect16(valid.data(), embree_->scene.get(), &context, &rays);
 
   Hits hits;
   for (int lane = 0; lane < packet_size; ++lane) {
@@ -120,7 +147,7 @@ Lanes Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& directi
     valid[lane] = -static_cast<int>(wanted[lane]);
   }
   RTCIntersectContext context = coherent_context();
-  rtcOccluded16(valid.data(), embree_->scene.get(), &context, &rays);
+  embree().rtcOccluded16(valid.data(), embree_->scene.get(), &context, &rays);
 
   unsigned bits = 0;
   for (int lane = 0; lane < packet_size; ++lane) bits |= static_cast<unsigned>(rays.tfar[lane] < 0) << lane;

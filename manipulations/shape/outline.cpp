@@ -1,5 +1,5 @@
-#include "stimforge/manipulations/shape/support/curves.hpp"
 #include "stimforge/manipulations/shape/support/ink.hpp"
+#include "stimforge/manipulations/shape/support/tracing.hpp"
 
 namespace stimforge {
 namespace {

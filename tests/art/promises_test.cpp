@@ -59,7 +59,10 @@ TEST_CASE("a style larger than the image, or on a single row, still draws") {
 
 TEST_CASE("a size too fine to draw is flagged") {
   CHECK(styled(blob_scene({3000, 1}, 1, 1), "line_drawing").flags.contains("style_coarsened"));
-  CHECK(styled(blob_scene({64, 64}, 1, 1), "line_drawing").flags.empty());
+  CHECK(styled(blob_scene({64, 64}, 1, 1), "line_drawing").flags.contains("style_coarsened"));
+  CHECK(styled(blob_scene({64, 64}, 1, 1), "line_drawing line=0.6px").flags.empty());
+  for (const std::string& style : all_styles)
+    CHECK(styled(blob_scene({128, 128}, 1, 1), style).flags.empty());
 }
 
 TEST_CASE("styles depend on the seed alone, not on threads") {

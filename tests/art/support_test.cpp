@@ -37,12 +37,12 @@ TEST_CASE("rounding turns facets into a curve, and keeps a spike") {
   cv::ellipse2Poly({200, 200}, {100, 100}, 0, 0, 360, 30, corners);
   cv::Mat1b shape(400, 400, uchar{0});
   cv::fillConvexPoly(shape, corners, 255);
-  const auto roughness = [](const art::Curve& loop) {
+  const auto roughness = [](const Curve& loop) {
     std::vector<float> radii;
     for (const cv::Point2f point : loop) radii.push_back(art::length_of(point - cv::Point2f(200, 200)));
     return std::ranges::max(radii) - std::ranges::min(radii);
   };
-  const art::Curve faceted = art::trace_outline(shape).at(0);
+  const Curve faceted = art::trace_outline(shape).at(0);
   CHECK(roughness(art::rounded(faceted)) < roughness(faceted) / 3);
 
   cv::fillConvexPoly(shape, std::vector<cv::Point>{{290, 190}, {380, 200}, {290, 210}}, 255);

@@ -13,6 +13,7 @@ namespace stimforge::cli {
 
 const std::vector<Command>& analysis_commands() {
   static const std::vector<Command> commands = {
+      {"export", "Write a set as a match-to-sample experiment, or for Brain-Score or COCO tools", {}, {}},
       {"features", "Measure the low-level features of an imageset", {}, {}},
       {"audit", "Look for confounds and faults in an imageset", {}, {}},
       {"behavior", "Turn trials into accuracies, reliability, d' and error consistency", {}, {}},

@@ -2,7 +2,7 @@
 
 #include "support/command.hpp"
 
-// These commands live in a second program, so that the others need not load HDF5 and OpenBLAS.
+// These commands live in a second program, so that the others need not load HDF5, libzip and OpenSSL.
 
 namespace stimforge::cli {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "stimforge/manipulations/art/support/curve.hpp"
+#include "stimforge/manipulations/art/support/smoothing.hpp"
 
 namespace stimforge::art {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "stimforge/manipulations/art/support/curve.hpp"
 #include "stimforge/manipulations/art/support/flow.hpp"
+#include "stimforge/manipulations/art/support/smoothing.hpp"
 
 namespace stimforge::art {
 

@@ -14,6 +14,8 @@ namespace {
 constexpr int usual_side = 512;
 constexpr double affordable_side = 2048;
 constexpr double longest_side = 16'384;
+/// Finer marks would average out to a plain gray, and cost a small image as much as a large one.
+constexpr double most_zoom = 4;
 
 cv::Mat scaled(const cv::Mat& image, double zoom, cv::Size size, Filter filter) {
   if (zoom == 1) return to_float(image);
@@ -25,8 +27,8 @@ cv::Mat scaled(const cv::Mat& image, double zoom, cv::Size size, Filter filter) 
 double working_zoom(Scene& scene, const Length& length, const Length& usual) {
   const double wanted = usual.in_pixels({0, usual_side}) / scene.in_pixels(length);
   const double longer = std::max(scene.image.rows, scene.image.cols);
-  const double finest =
-      std::max(1.0, std::min(affordable_side / std::sqrt(scene.image.total()), longest_side / longer));
+  const double finest = std::max(
+      1.0, std::min({most_zoom, affordable_side / std::sqrt(scene.image.total()), longest_side / longer}));
   if (wanted > finest) scene.flags.insert("style_coarsened");
   const double zoom = std::clamp(wanted, 1 / longer, finest);
   return std::abs(zoom - 1) < 1e-6 ? 1 : zoom;

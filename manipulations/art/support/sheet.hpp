@@ -11,7 +11,7 @@ constexpr double outline_play = 12;
 
 /// Working pixels per image pixel. The styles state their sizes in working pixels, in which `length` is as
 /// long as `usual` is on a 512-pixel image. So one length scales a whole style, and the image's own size
-/// changes nothing but sharpness. A length too fine to afford is widened, and the scene flagged.
+/// changes nothing but sharpness. A length too fine to see or to afford is widened, and the scene flagged.
 double working_zoom(Scene& scene, const Length& length, const Length& usual);
 
 /// A part of the image at three resolutions. It is studied in working pixels, drawn on a canvas that is as

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "stimforge/manipulations/shape/support/curves.hpp"
+#include "stimforge/manipulations/shape/support/tracing.hpp"
 
 namespace stimforge {
 

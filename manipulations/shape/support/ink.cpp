@@ -7,9 +7,7 @@
 namespace stimforge {
 
 Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options) {
-  const auto flat = [&](cv::Size size, double level) {
-    return cv::Mat(size, scene.image.type(), cv::Scalar::all(level));
-  };
+  const auto flat = [&](cv::Size size, double level) { return flat_image(size, scene.image.type(), level); };
   if (options.background == ShapeBackground::plain || scene.ground.empty()) {
     scene.ground = flat(shape.size(), options.level);
   }

@@ -1,11 +1,9 @@
-#include "stimforge/manipulations/shape/support/curves.hpp"
+#include "stimforge/manipulations/shape/support/tracing.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <opencv2/imgproc.hpp>
-
-#include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
@@ -82,53 +80,12 @@ class OutlineTracer {
   cv::Mat_<uchar> walked_;
 };
 
-/// Coverage falls from 1 to 0 over the last pixel before `reach`.
-STIMFORGE_VECTORISED void stroke_segment(cv::Point2f from, cv::Point2f to, float reach, const cv::Rect& box,
-                                         cv::Mat& coverage) {
-  const cv::Point2f span = to - from;
-  const cv::Point2f per_span = span / std::max(span.dot(span), 1e-12F);
-  const int first = box.x;
-  const int end = box.br().x;
-  for (int y = box.y; y < box.br().y; ++y) {
-    uchar* row = coverage.ptr(y);
-    const float dy = static_cast<float>(y) - from.y;
-    for (int x = first; x < end; ++x) {
-      const float dx = static_cast<float>(x) - from.x;
-      const float along = std::min(std::max(dx * per_span.x + dy * per_span.y, 0.0F), 1.0F);
-      const float off_x = dx - along * span.x;
-      const float off_y = dy - along * span.y;
-      const float share = std::min(std::max(reach - std::sqrt(off_x * off_x + off_y * off_y), 0.0F), 1.0F);
-      row[x] = std::max(row[x], static_cast<uchar>(std::rint(share * 255)));
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Curve> trace_outlines(const cv::Mat& mask, double pinhole, float clearance) {
   const cv::Rect box = cv::boundingRect(mask);
   if (box.empty()) return {};
   return OutlineTracer(mask(box), pinhole, clearance).loops(box.tl());
-}
-
-cv::Mat stroke(const std::vector<Curve>& curves, double width, cv::Size size) {
-  const auto reach =
-      static_cast<float>(std::clamp<double>(width, 1, 4 * (size.width + size.height)) / 2 + 0.5);
-  // Each segment costs the square of the width, so a wide stroke passes over points too close to bend it.
-  const float spacing = std::min(reach / 8, 2.0F);
-  cv::Mat coverage = cv::Mat::zeros(size, CV_8UC1);
-  for (const Curve& curve : curves) {
-    cv::Point2f from = curve.front();
-    for (const cv::Point2f& to : curve) {
-      if (&to != &curve.back() && cv::norm(to - from) < spacing) continue;
-      const cv::Rect2f ends(from, to);
-      const cv::Rect box(cv::Point(cvCeil(ends.x - reach), cvCeil(ends.y - reach)),
-                         cv::Point(cvCeil(ends.br().x + reach), cvCeil(ends.br().y + reach)));
-      stroke_segment(from, to, reach, box & cv::Rect({}, size), coverage);
-      from = to;
-    }
-  }
-  return coverage;
 }
 
 }  // namespace stimforge

@@ -1,7 +1,7 @@
 #include "stimforge/exports/export.hpp"
 
 #include "stimforge/core/text.hpp"
-#include "support/command.hpp"
+#include "support/analysis_commands.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -26,9 +26,8 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  return {
+  return analysis_command(
       "export",
-      "Write a set as a match-to-sample experiment, or for Brain-Score or COCO tools",
       {{"SET", "DIR", "The imageset.", Occurs::required},
        {"--format", "NAME", "One of " + join(export_formats(), ", ") + ".", Occurs::required},
        {"--out", "DIR", "A new or empty folder.", Occurs::required},
@@ -41,7 +40,7 @@ Command export_command() {
        {"--delay-ms", "N", "The blank before the choices; by default 100."},
        {"--jspsych", "DIR", "A node_modules folder to copy jsPsych from, so that the page needs no network."},
        {"--name", "NAME", "The Brain-Score identifier; by default stimulus_set."}},
-      run};
+      run);
 }
 
 }  // namespace stimforge::cli

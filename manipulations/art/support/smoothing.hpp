@@ -6,9 +6,9 @@
 
 #include <opencv2/core.hpp>
 
-namespace stimforge::art {
+#include "stimforge/manipulations/shape/support/curve.hpp"
 
-using Curve = std::vector<cv::Point2f>;
+namespace stimforge::art {
 
 enum class Ends { open, closed };
 

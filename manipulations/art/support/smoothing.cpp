@@ -1,4 +1,4 @@
-#include "stimforge/manipulations/art/support/curve.hpp"
+#include "stimforge/manipulations/art/support/smoothing.hpp"
 
 #include <opencv2/imgproc.hpp>
 
