@@ -1,6 +1,7 @@
 #include "stimforge/dataset/donors.hpp"
 
 #include <algorithm>
+#include <queue>
 #include <unordered_map>
 
 #include "stimforge/core/error.hpp"
@@ -152,13 +153,23 @@ class DonorAssigner {
     return photos;
   }
 
+  /// The least used in the category, then the least used of all, then the best. Uses only grow meanwhile, so
+  /// a photo's place in the queue need be corrected only when it comes to the front.
   std::uint32_t best_choice(std::size_t slot) {
     const auto& choices = choices_[slot];
-    const auto unused = std::ranges::find(choices, 0, [&](std::uint32_t photo) { return uses_[photo]; });
-    if (unused != choices.end()) return *unused;
-    return std::ranges::min(choices, {}, [&](std::uint32_t photo) {
-      return std::pair(uses_by_slot_[slot][photo], uses_[photo]);
-    });
+    const auto standing = [&](std::uint32_t rank) {
+      const auto own = uses_by_slot_[slot].find(choices[rank]);
+      return Standing(own == uses_by_slot_[slot].end() ? 0 : own->second, uses_[choices[rank]], rank);
+    };
+    auto& queue = queues_[slot];
+    for (auto rank = static_cast<std::uint32_t>(queue.size()); rank < choices.size(); ++rank)
+      queue.push(standing(rank));
+    for (;;) {
+      const std::uint32_t rank = std::get<2>(queue.top());
+      if (queue.top() == standing(rank)) return choices[rank];
+      queue.pop();
+      queue.push(standing(rank));
+    }
   }
 
   /// The last to choose get the leftovers, which may suit another category better.
@@ -191,6 +202,8 @@ class DonorAssigner {
   std::vector<Seat> open_;
   /// For each category, the usable photos, best first.
   std::vector<std::vector<std::uint32_t>> choices_;
+  using Standing = std::tuple<int, int, std::uint32_t>;
+  std::map<std::size_t, std::priority_queue<Standing, std::vector<Standing>, std::greater<>>> queues_;
   std::vector<int> uses_;
   std::vector<std::unordered_map<std::uint32_t, int>> uses_by_slot_;
 };

@@ -40,16 +40,6 @@ void check_folder(const Path& folder, const std::string& selection, const Path& 
   }
 }
 
-/// The user's own columns are not carried over, so the edited file is kept beside the new one.
-void back_up(const Path& selection) {
-  const std::string text = read_file(selection);
-  for (int number = 1;; ++number) {
-    const Path backup = selection.parent_path() / fmt::format("selection.{}.csv", number);
-    if (!fs::exists(backup)) return write_file(backup, text);
-    if (read_file(backup) == text) return;
-  }
-}
-
 cv::Mat outlined(const Scene& scene) {
   cv::Mat image = to_bytes(with_channels(scene.image, 3));
   if (scene.mask.empty()) return image;
@@ -106,9 +96,8 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
   check_folder(folder, selection, passed_selection);
   // It is written last, so that it never shows another selection's pictures.
   fs::remove(folder / set_files::gallery);
-  const Path path = folder / set_files::selection;
-  if (fs::exists(path) && read_file(path) != selection) back_up(path);
-  write_file(path, selection);
+  write_selection(folder, selection);
+  for (const auto& [kind, cause] : plan.missing_donors) progress.note("No donors were chosen: " + cause);
 
   std::vector<std::vector<ManifestRow>> previews(plan.sources.size());
   std::vector<std::string> problems(previews.size());

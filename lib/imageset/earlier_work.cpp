@@ -1,5 +1,6 @@
 #include "stimforge/imageset/earlier_work.hpp"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -16,7 +17,8 @@ bool has_file(const Path& folder, const std::string& name, const std::string& di
          sha256(read_file(folder / name)) == digest;
 }
 
-EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns) : folder_(std::move(folder)) {
+EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns)
+    : folder_(std::move(folder)), header_(csv_line(columns)) {
   const Path manifest = folder_ / set_files::manifest;
   if (std::filesystem::exists(manifest)) {
     const Table& table =
@@ -29,18 +31,17 @@ EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns) :
   }
 
   const Path journal = folder_ / set_files::journal;
-  journal_ = csv_line(columns);
   if (std::filesystem::exists(journal)) {
     // A kill can cut the last line short, and a crash can garble more. Such rows are simply made again.
     std::string whole_lines = read_file(journal);
     whole_lines.erase(whole_lines.rfind('\n') + 1);
     try {
-      if (whole_lines.starts_with(journal_)) {
+      if (whole_lines.starts_with(header_)) {
         tables_.push_back(Table::parse(whole_lines, journal.string(), {"stimulus_id"}));
-        journal_ = whole_lines;
+        journal_length_ = whole_lines.size();
       }
     } catch (const Error&) {
-      journal_ = csv_line(columns);
+      journal_length_ = 0;
     }
   }
 
@@ -74,6 +75,18 @@ void EarlierWork::check_inputs(const Plan& plan) const {
           folder_.string(), path.string());
     }
   });
+}
+
+bool EarlierWork::all_rows(const std::function<bool(const ManifestRow&)>& holds) const {
+  return std::ranges::all_of(rows_, [&](const auto& listed) {
+    return holds(manifest_row(tables_[listed.second.first], listed.second.second));
+  });
+}
+
+void EarlierWork::start_journal() const {
+  const Path journal = folder_ / set_files::journal;
+  if (journal_length_ == 0) return write_file(journal, header_);
+  std::filesystem::resize_file(journal, journal_length_);
 }
 
 std::optional<ManifestRow> EarlierWork::find_intact(const std::string& stimulus_id) const {

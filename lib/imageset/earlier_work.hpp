@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -21,12 +22,15 @@ class EarlierWork {
   void check_inputs(const Plan& plan) const;
   /// The stimulus's row, if its files are as the row says.
   [[nodiscard]] std::optional<ManifestRow> find_intact(const std::string& stimulus_id) const;
-  /// The journal's header and whole rows, to append to.
-  [[nodiscard]] const std::string& journal() const { return journal_; }
+  [[nodiscard]] bool all_rows(const std::function<bool(const ManifestRow&)>& holds) const;
+  /// Marks the set as unfinished, by a journal that can be appended to. Its whole rows are kept.
+  void start_journal() const;
 
  private:
   Path folder_;
-  std::string journal_;
+  std::string header_;
+  /// The length of its whole rows, or 0 if it is absent or damaged.
+  std::size_t journal_length_ = 0;
   std::vector<Table> tables_;
   /// Table and row, by stimulus id.
   std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> rows_;

@@ -10,50 +10,10 @@
 #include "stimforge/imageset/gallery.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
 #include "stimforge/imageset/runner.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/same_set.hpp"
 
 namespace stimforge {
 namespace {
-
-/// A project may be moved with its set and its collections. Their images are checked by their contents.
-std::string without_folders(std::string recipe) {
-  constexpr std::string_view key = " = { folder = ";
-  for (std::size_t at = recipe.find(key); at != std::string::npos; at = recipe.find(key, at + key.size())) {
-    const std::size_t start = at + key.size();
-    recipe.erase(start, recipe.find(", crop = ", start) - start);
-  }
-  return recipe;
-}
-
-void check_no_vetoes(const Path& selection) {
-  if (!std::filesystem::exists(selection)) return;
-  for (const SelectionRow& row : read_selection(selection)) {
-    if (row.veto != SelectionRow::Veto::asked) continue;
-    fail("{}: a source is vetoed, but the set has it; pass this file as --selection, with another --out",
-         row.where);
-  }
-}
-
-void check_same_set(const SetRecord& old, const SetRecord& wanted, const Path& folder) {
-  if (const auto lines = first_difference(without_folders(old.recipe), without_folders(wanted.recipe))) {
-    fail(
-        "{} holds a set from another recipe, and was left untouched; choose another folder\n  there: {}\n  "
-        "now:   {}",
-        folder.string(), lines->first, lines->second);
-  }
-  if (old.selection_digest != wanted.selection_digest) {
-    fail(
-        "{} holds a set of other sources, donors or meshes, and was left untouched; choose another folder, "
-        "or go on with that set by passing its {} as --selection",
-        folder.string(), set_files::selection);
-  }
-  // Other conditions could deal a shard other sources.
-  if (old.shard != wanted.shard || (!old.shard.is_whole() && old.conditions != wanted.conditions)) {
-    fail("{} holds {} in the conditions {}, and was left untouched; each shard needs a folder of its own",
-         folder.string(), old.shard.is_whole() ? "the whole set" : "shard " + old.shard.text(),
-         join(old.conditions, ", "));
-  }
-}
 
 std::vector<std::string> names_of(const std::vector<const Condition*>& conditions) {
   std::vector<std::string> names(conditions.size());
@@ -73,6 +33,16 @@ void count_step_flags(const ItemResult& result, std::map<std::string, std::size_
       if (!result.item.source->flags.contains(flag) && !flag.starts_with("donor_")) ++counts[flag];
     }
   }
+}
+
+/// Whether a donor is reused depends on the other sources, of which one that failed may have been dropped
+/// since.
+bool has_donors_flags(const ManifestRow& row, const Item& item) {
+  const bool is_flagged = std::ranges::count(split(row.at("flags"), ' '), "donor_reused") > 0;
+  return row.at("donor_image_id").empty() || std::ranges::any_of(item.source->donors, [&](const auto& given) {
+           const Donor& donor = given.second[item.view];
+           return donor.id == row.at("donor_image_id") && donor.flags.contains("donor_reused") == is_flagged;
+         });
 }
 
 void save(const Stimulus& stimulus, const Path& folder) {
@@ -96,33 +66,37 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
                          const std::vector<std::string>& condition_names, const Progress& progress,
                          Shard shard) {
   std::vector<const Condition*> conditions = plan.recipe.find_conditions(condition_names);
+  check_donors(plan, conditions);
   check_output_folder(folder);
   const FolderClaim claim(folder);
   SetRecord record{resolved_toml(plan.recipe), names_of(conditions), 0, selection_digest(plan.sources),
                    shard};
-  if (!is_vacant(folder)) {
-    const SetRecord old = read_set_record(folder);
-    check_no_vetoes(folder / set_files::selection);
-    check_same_set(old, record, folder);
-    std::ranges::copy(old.conditions, std::back_inserter(record.conditions));
+  const std::optional<SetRecord> old =
+      is_vacant(folder) ? std::nullopt : std::optional(read_set_record(folder));
+  if (old) {
+    check_same_recipe(*old, record, folder);
+    std::ranges::copy(old->conditions, std::back_inserter(record.conditions));
     conditions = plan.recipe.find_conditions(record.conditions);
     record.conditions = names_of(conditions);
+    check_donors(plan, conditions);
   }
   record.stimuli = count_stimuli(plan, conditions, shard);
 
   const std::vector<std::string> columns = manifest_columns(plan.recipe);
   const EarlierWork earlier(folder, columns);
+  if (old) check_same_selection(*old, plan, earlier, folder);
   earlier.check_inputs(plan);
   const SetTargets targets(plan, conditions, progress);
 
-  // First, since it is what tells a later run that the folder is this set's.
-  write_set_record(folder, record);
-  write_file(folder / set_files::journal, earlier.journal());
+  // The record tells a later run that a new folder is this set's. An old set is marked before anything in it
+  // changes.
+  if (!old) write_set_record(folder, record);
+  earlier.start_journal();
   // An existing one may hold the user's vetoes and notes.
-  if (!std::filesystem::exists(folder / set_files::selection)) {
-    write_file(folder / set_files::selection,
-               selection_csv(plan.sources, plan.recipe.frame, plan.selected_with));
-  }
+  if (!std::filesystem::exists(folder / set_files::selection) ||
+      (old && old->selection_digest != record.selection_digest))
+    write_selection(folder, selection_csv(plan.sources, plan.recipe.frame, plan.selected_with));
+  if (old) write_set_record(folder, record);
 
   AtomicFile manifest(folder / set_files::manifest);
   manifest.write(csv_line(columns));
@@ -131,7 +105,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   std::atomic<std::size_t> kept = 0;
   const auto make = [&](StimulusMaker& maker, const Condition& condition, ItemResult& result) {
     auto row = earlier.find_intact(maker.stimulus_id(condition));
-    if (row && (*row)[target_column] == targets.digest(condition)) {
+    if (row && (*row)[target_column] == targets.digest(condition) && has_donors_flags(*row, result.item)) {
       ++kept;
       return result.rows.push_back(*std::move(row));
     }
@@ -156,8 +130,8 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   gallery.finish(gallery_notice(failures, shard));
   if (failures > 0) {
     fail(
-        "{} is unfinished: {} of its sources failed, as named above. The rest are written; mend the cause "
-        "and run the same command again",
+        "{} is unfinished: {} of its sources failed, as named above. The rest are written; mend or remove "
+        "those, and run the same command again",
         folder.string(), failures);
   }
   std::filesystem::remove(folder / set_files::journal);

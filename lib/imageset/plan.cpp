@@ -194,12 +194,15 @@ class Planner {
     if (sources.empty()) return;
 
     const bool has_annotations = dataset_->kind == Dataset::Kind::annotations && inputs_.backgrounds.empty();
-    if (!has_annotations && kind != DonorKind::incongruent) {
-      fail<UsageError>("donor={} needs annotated photos to choose from, which a folder of backgrounds lacks",
-                       donor_kind_names()[static_cast<int>(kind)]);
-    }
-    if (!has_annotations && inputs_.backgrounds.empty()) {
-      fail<UsageError>("the recipe needs donor scenes: give a folder of them with --backgrounds");
+    if (!has_annotations && (kind != DonorKind::incongruent || inputs_.backgrounds.empty())) {
+      plan_.missing_donors[kind] =
+          kind == DonorKind::incongruent
+              ? "the recipe needs donor scenes; give a folder of them with --backgrounds"
+              : fmt::format(
+                    "donor={} needs annotated photos to choose from, which a folder of backgrounds lacks",
+                    donor_kind_names()[static_cast<int>(kind)]);
+      for (Source* source : sources) source->donors.erase(kind);
+      return;
     }
     plan_.donor_pool = has_annotations
                            ? dataset_
@@ -246,6 +249,15 @@ class Planner {
 };
 
 }  // namespace
+
+void check_donors(const Plan& plan, const std::vector<const Condition*>& conditions) {
+  for (const Condition* condition : conditions) {
+    for (const auto& [kind, cause] : plan.missing_donors) {
+      if (std::ranges::count(condition->chain, kind, donor_of) > 0)
+        fail<UsageError>("{}: {}", condition->name, cause);
+    }
+  }
+}
 
 Plan make_plan(Recipe recipe, const Inputs& inputs, const Overrides& overrides, const Progress& progress) {
   return Planner(std::move(recipe), inputs, progress).make(overrides);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -47,7 +48,12 @@ struct Plan {
   Path mesh_folder;
   /// The text of its SelectionOrigin.
   std::string selected_with;
+  /// Why the inputs offer no donors of a kind. Conditions that need none can be made all the same.
+  std::map<DonorKind, std::string> missing_donors = {};
 };
+
+/// Refuses conditions that need donors which the plan lacks.
+void check_donors(const Plan& plan, const std::vector<const Condition*>& conditions);
 
 Plan make_plan(Recipe recipe, const Inputs& inputs, const Overrides& overrides = {},
                const Progress& progress = {});

@@ -39,6 +39,7 @@ std::size_t run_items(const Plan& plan, const SetTargets& targets,
                       const std::vector<const Condition*>& conditions, const ItemWork& work,
                       const std::function<void(const ItemResult&)>& collect, const Progress& progress,
                       Shard shard) {
+  check_donors(plan, conditions);
   const std::size_t total = count_stimuli(plan, conditions, shard);
   std::size_t done = 0;
   std::size_t failures = 0;

@@ -48,6 +48,17 @@ void write_set_record(const Path& folder, const SetRecord& record) {
                   record.shard.is_whole() ? "" : fmt::format("shard = \"{}\"\n", record.shard.text())));
 }
 
+void write_selection(const Path& folder, const std::string& text) {
+  const Path path = folder / set_files::selection;
+  const std::string old = fs::exists(path) ? read_file(path) : text;
+  for (int number = 1; old != text; ++number) {
+    const Path backup = folder / fmt::format("selection.{}.csv", number);
+    if (!fs::exists(backup)) write_file(backup, old);
+    if (read_file(backup) == old) break;
+  }
+  write_file(path, text);
+}
+
 bool is_clutter(const Path& entry) {
   return AtomicFile::is_leftover(entry) || entry.filename() == ".DS_Store";
 }

@@ -39,6 +39,8 @@ std::optional<std::pair<std::string, std::string>> first_difference(const std::s
 /// An error if the folder is not an imageset.
 SetRecord read_set_record(const Path& folder);
 void write_set_record(const Path& folder, const SetRecord& record);
+/// The user's own columns are not carried over, so a file that differs is kept beside it as selection.N.csv.
+void write_selection(const Path& folder, const std::string& text);
 
 /// Whether it is what a killed run or a file browser leaves.
 bool is_clutter(const Path& entry);

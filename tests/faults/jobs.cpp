@@ -42,6 +42,9 @@ void for_each_job(const std::function<void(const ToyStudy&, const Job&)>& check)
   const Words select = Words{"select"} + planned;
   Job job;
   SUBCASE("generate") { job = {generate, "manifest.csv"}; }
+  SUBCASE("generate, adding a condition") {
+    job = {generate, "manifest.csv", [&] { must_run(generate + Words{"--conditions", "full"}); }};
+  }
   SUBCASE("select, after a veto") {
     job = {select + Words{"--selection", out / "selection.csv"}, "index.html", [&] {
              must_run(select);

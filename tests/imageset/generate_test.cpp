@@ -241,7 +241,8 @@ TEST_CASE_FIXTURE(SmallSet,
 
   const Recipe swapped = recipe_of(
       "[select]\nper_category = 'all'\n[frame]\ncrop = 'whole'\n[conditions]\nfull = []\nb = ['swap']");
-  check_mentions(error_of([&] { make_plan(swapped, {.images = own}); }), {"--backgrounds"});
+  check_mentions(error_of([&] { generate(make_plan(swapped, {.images = own}), scratch / "second"); }),
+                 {"--backgrounds"});
   const Plan from_folder = make_plan(swapped, {.images = own, .backgrounds = coco.images()});
   CHECK_FALSE(error_of([&] { generate(from_folder, scratch / "second", {}, progress); }).empty());
   check_mentions(notes, {"Dogtwowords", "needs an object mask"});
