@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/light.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
@@ -26,10 +27,12 @@ STIMFORGE_VECTORISED void blend_row(const float* front, const float* back, const
   }
 }
 
-// Both sRGB curves are straight below a threshold.
-cv::Mat with_toe(const cv::Mat& input, cv::Mat curve, double threshold, double slope) {
-  cv::Mat(input * slope).reshape(1).copyTo(curve.reshape(1), input.reshape(1) <= threshold);
-  return curve;
+cv::Mat by_rows(const cv::Mat& levels, void (*convert)(const float*, int, float*)) {
+  const cv::Mat image = to_float(levels);
+  cv::Mat result(image.size(), image.type());
+  for (int y = 0; y < image.rows; ++y)
+    convert(image.ptr<float>(y), image.cols * image.channels(), result.ptr<float>(y));
+  return result;
 }
 
 }  // namespace
@@ -85,19 +88,8 @@ cv::Mat with_patch(const cv::Mat& image, const cv::Rect& area, const cv::Mat& pa
   return patched;
 }
 
-cv::Mat to_linear_light(const cv::Mat& encoded) {
-  cv::Mat curve;
-  encoded.convertTo(curve, CV_32F, 1 / (255 * 1.055), 0.055 / 1.055);
-  cv::pow(curve, 2.4, curve);
-  return with_toe(encoded, curve * 255, 0.04045 * 255, 1 / 12.92);
-}
-
-cv::Mat to_encoded_light(const cv::Mat& linear) {
-  cv::Mat curve;
-  cv::pow(linear / 255, 1 / 2.4, curve);
-  curve.convertTo(curve, CV_32F, 255 * 1.055, -255 * 0.055);
-  return with_toe(linear, curve, 0.0031308 * 255, 12.92);
-}
+cv::Mat to_linear_light(const cv::Mat& encoded) { return by_rows(encoded, decode_light); }
+cv::Mat to_encoded_light(const cv::Mat& linear) { return by_rows(linear, encode_light); }
 
 cv::Rect padded(const cv::Rect& rect, int margin, cv::Size size) {
   return cv::Rect(rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin) &

@@ -7,8 +7,8 @@
 #include <Random123/philox.h>
 #include <opencv2/core/hal/hal.hpp>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
-#include "stimforge/core/unit_vector.hpp"
 
 namespace stimforge {
 namespace {

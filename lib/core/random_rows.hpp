@@ -6,7 +6,11 @@
 
 namespace stimforge {
 
-/// Uniform between -1 and 1 in 65,536 steps, many times faster than one value at a time.
+// Noise for pixels: far faster than Random's own distributions, and coarser.
+
+/// Between -1 and 1, in 65,536 steps.
 void fill_uniform(Random random, std::span<float> values);
+/// Standard normal, up to 5.4 deviations from zero.
+void fill_gaussian(Random random, std::span<float> values);
 
 }  // namespace stimforge

@@ -1,6 +1,6 @@
+#include "stimforge/core/light.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/color/support/lightness.hpp"
-#include "stimforge/manipulations/color/support/tone_curve.hpp"
 #include "stimforge/operator/operator.hpp"
 
 namespace stimforge {
@@ -11,9 +11,9 @@ struct FalseColorOptions {};
 // Both chromatic axes of DKL space are linear in light and zero for grays, so negating them mirrors a colour
 // through the gray of its luminance. No cone fundamentals are needed.
 STIMFORGE_VECTORISED void mirror_chroma(const float* rgb, int count, float* __restrict out) {
-  for (int i = 0; i < 3 * count; i += 3) {
-    const float luminance = weighted(rgb + i, luminance_weights);
-    add_chroma(rgb + i, luminance, -1, luminance, out + i);
+  for (std::ptrdiff_t x = 0; x < count; ++x) {
+    const float luminance = weighted(rgb + 3 * x, luminance_weights);
+    add_chroma(rgb + 3 * x, luminance, -1, clipped(luminance), out + 3 * x);
   }
 }
 
@@ -23,9 +23,9 @@ Scene false_color(Scene scene, const FalseColorOptions& /*options*/, StepInputs&
   std::vector<float> linear(count);
   for (int y = 0; y < result.rows; ++y) {
     auto* row = result.ptr<float>(y);
-    ToneCurve::decoding().apply(scene.image.ptr<float>(y), count, linear.data());
+    decode_light(scene.image.ptr<float>(y), count, linear.data());
     mirror_chroma(linear.data(), result.cols, row);
-    ToneCurve::encoding().apply(row, count, row);
+    encode_light(row, count, row);
   }
   scene.image = result;
   return scene;

@@ -3,7 +3,6 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/pixels.hpp"
-#include "stimforge/manipulations/color/support/planes.hpp"
 #include "stimforge/manipulations/degradation/support/noise.hpp"
 
 namespace stimforge {
@@ -19,13 +18,18 @@ struct BackwardMaskOptions {
 };
 
 cv::Mat pink(const Scene& scene, const BackwardMaskOptions& options, const Random& random) {
-  std::vector<cv::Mat> channels(options.color ? scene.image.channels() : 1);
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    channels[i] =
-        scaled(power_law_noise(scene.image.size(), 1, random.stream(i)), 255 * options.sd, mid_gray);
-    for (int y = 0; y < channels[i].rows; ++y) clip_levels(channels[i].ptr<float>(y), channels[i].cols);
+  const int channels = options.color ? scene.image.channels() : 1;
+  const PowerLawNoise noise(scene.image.size(), channels, 1, random);
+  cv::Mat image(scene.image.size(), CV_32FC(channels));
+  const int count = image.cols * channels;
+  const std::vector<float> gray(count, mid_gray);
+  for (int y = 0; y < image.rows; ++y) {
+    auto* row = image.ptr<float>(y);
+    noise.read({0, y}, {row, gray.size()});
+    add_scaled(gray.data(), row, count, static_cast<float>(255 * options.sd), row);
+    clip_levels(row, count);
   }
-  return with_channels(merged(channels), scene.image.channels());
+  return with_channels(image, scene.image.channels());
 }
 
 /// Overlapping rectangles, so many that under a hundredth of the ground shows.

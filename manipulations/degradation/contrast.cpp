@@ -25,8 +25,12 @@ Scene contrast(Scene scene, const ContrastOptions& options, StepInputs& inputs) 
     return scene;
   }
   const cv::Mat signal = scaled(scene.image(region.bounds), options.factor, -pivot * options.factor);
-  return with_signal_in_range(std::move(scene), region.bounds, region, options.overflow, signal,
-                              cv::Scalar::all(pivot));
+  const std::vector<float> base(static_cast<std::size_t>(signal.cols) * signal.channels(),
+                                static_cast<float>(pivot));
+  return with_rows_in_range(
+      std::move(scene), region.bounds, region, options.overflow, [&](int y, float gain, float* row) {
+        add_scaled(base.data(), signal.ptr<float>(y), static_cast<int>(base.size()), gain, row);
+      });
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ namespace {
 
 Scene gaussian_noise(Scene scene, const NoiseOptions& options, StepInputs& inputs) {
   return with_noise(std::move(scene), options, inputs.region,
-                    [&](int y, std::span<float> values) { inputs.random.stream(y).fill_normal(values); });
+                    [&](int y, std::span<float> values) { fill_gaussian(inputs.random.stream(y), values); });
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ STIMFORGE_VECTORISED void two_tones(const float* gray, int count, int channels, 
     for (int x = 0; x < count; ++x) out[x] = gray[x] > threshold ? 255 : 0;
     return;
   }
-  for (int x = 0; x < count; ++x)
+  for (std::ptrdiff_t x = 0; x < count; ++x)
     out[3 * x] = out[3 * x + 1] = out[3 * x + 2] = gray[x] > threshold ? 255 : 0;
 }
 

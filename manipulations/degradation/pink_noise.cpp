@@ -1,4 +1,3 @@
-#include "stimforge/manipulations/color/support/planes.hpp"
 #include "stimforge/manipulations/degradation/support/noise.hpp"
 
 namespace stimforge {
@@ -10,13 +9,10 @@ struct PinkNoiseOptions : NoiseOptions {
 
 Scene pink_noise(Scene scene, const PinkNoiseOptions& options, StepInputs& inputs) {
   // Over the whole image, so that the region's size does not decide which frequencies there are.
-  std::vector<cv::Mat> channels(options.color ? scene.image.channels() : 1);
-  for (std::size_t i = 0; i < channels.size(); ++i)
-    channels[i] =
-        power_law_noise(scene.image.size(), options.exponent, inputs.random.stream(i))(inputs.region.bounds);
-  const cv::Mat noise = merged(channels);
+  const PowerLawNoise noise(scene.image.size(), options.color ? scene.image.channels() : 1, options.exponent,
+                            inputs.random);
   return with_noise(std::move(scene), options, inputs.region, [&](int y, std::span<float> values) {
-    std::copy_n(noise.ptr<float>(y), values.size(), values.begin());
+    noise.read(inputs.region.bounds.tl() + cv::Point(0, y), values);
   });
 }
 

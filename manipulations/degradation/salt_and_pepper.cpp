@@ -9,24 +9,19 @@ struct SaltAndPepperOptions {
   double salt = 0.5;
 };
 
-template <int Channels>
-[[gnu::always_inline]] inline void sprinkle_pixels(const float* levels, const float* draws, int count,
-                                                   float black_below, float white_above,
-                                                   float* __restrict out) {
-  for (int x = 0; x < count; ++x) {
-    const float kept = draws[x] < black_below || draws[x] > white_above ? 0 : 1;
-    const float added = draws[x] > white_above ? 255 : 0;
-    for (int i = x * Channels; i < (x + 1) * Channels; ++i) out[i] = kept * levels[i] + added;
-  }
-}
-
-STIMFORGE_VECTORISED void sprinkle(const float* levels, const float* draws, int count, int channels,
-                                   float black_below, float white_above, float* out) {
+STIMFORGE_VECTORISED void sprinkle(const float* levels, const float* draws, std::ptrdiff_t count,
+                                   int channels, float black_below, float white_above,
+                                   float* __restrict out) {
+  const auto changed = [&](float level, float draw) {
+    const float unless_white = draw < black_below ? 0 : level;
+    return draw > white_above ? 255 : unless_white;
+  };
   if (channels == 1) {
-    sprinkle_pixels<1>(levels, draws, count, black_below, white_above, out);
-  } else {
-    sprinkle_pixels<3>(levels, draws, count, black_below, white_above, out);
+    for (std::ptrdiff_t x = 0; x < count; ++x) out[x] = changed(levels[x], draws[x]);
+    return;
   }
+  for (std::ptrdiff_t x = 0; x < count; ++x) out[3 * x] = out[3 * x + 1] = out[3 * x + 2] = draws[x];
+  for (std::ptrdiff_t i = 0; i < 3 * count; ++i) out[i] = changed(levels[i], out[i]);
 }
 
 Scene salt_and_pepper(Scene scene, const SaltAndPepperOptions& options, StepInputs& inputs) {

@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "stimforge/core/error.hpp"
-#include "stimforge/manipulations/color/support/tone_curve.hpp"
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/light.hpp"
+#include "stimforge/core/simd.hpp"
 #include "stimforge/operator/operator.hpp"
 
 namespace stimforge {
@@ -20,7 +22,7 @@ struct DisplayOptions {
 /// nearly a straight line, so few measurements interpolate well.
 std::vector<CurvePoints::Point> straightened(const DisplayOptions& options) {
   std::vector<CurvePoints::Point> points = options.table.points;
-  if (points.empty()) return {{0, 0}, {255, 1}};
+  if (points.empty()) return {};
   if (points.front().x != 0 || points.back().x != 255)
     fail("the table's levels run from {} to {}, but must run from 0 to 255", points.front().x,
          points.back().x);
@@ -39,18 +41,44 @@ std::vector<CurvePoints::Point> straightened(const DisplayOptions& options) {
   return points;
 }
 
-Scene display(Scene scene, const DisplayOptions& options, StepInputs& /*inputs*/) {
-  const std::vector<CurvePoints::Point> points = straightened(options);
-  const ToneCurve curve([&](double level) {
-    auto light = static_cast<float>(level);
-    if (options.levels == Intent::srgb) ToneCurve::decoding().apply(&light, 1, &light);
-    const double wanted = std::pow(std::min(light / 255, 1.0F), static_cast<float>(1 / options.gamma));
-    const auto above = std::ranges::lower_bound(points, wanted, {}, &CurvePoints::Point::y);
-    if (above == points.begin()) return 0.0;
+STIMFORGE_VECTORISED void raise(const float* levels, int count, float exponent, float* out) {
+#pragma omp simd
+  for (int i = 0; i < count; ++i) {
+    const float share = clipped(levels[i]) * (1.0F / 255);
+    const float power = 255 * fast_exp2(-fast_min(-exponent * fast_log2(fast_max(share, 1e-30F)), 100));
+    out[i] = share > 0 ? power : 0;
+  }
+}
+
+/// The level for each of many evenly spaced straightened luminances, so that a pixel needs no search.
+std::vector<float> inverse_of(const std::vector<CurvePoints::Point>& points) {
+  constexpr int steps = 16'384;
+  std::vector<float> levels(steps + 1);
+  auto above = points.begin() + 1;
+  for (int i = 1; i <= steps; ++i) {
+    const double wanted = 1.0 * i / steps;
+    while (above->y < wanted) ++above;
     const auto below = above - 1;
-    return std::lerp(below->x, above->x, (wanted - below->y) / (above->y - below->y));
-  });
-  scene.image = curve.applied_to(scene.image);
+    levels[i] =
+        static_cast<float>(std::lerp(below->x, above->x, (wanted - below->y) / (above->y - below->y)));
+  }
+  return levels;
+}
+
+Scene display(Scene scene, const DisplayOptions& options, StepInputs& /*inputs*/) {
+  const std::vector<float> table =
+      options.table.points.empty() ? std::vector<float>() : inverse_of(straightened(options));
+  const float steps_per_level = (static_cast<float>(table.size()) - 1) / 255;
+  cv::Mat result(scene.image.size(), scene.image.type());
+  const int count = result.cols * result.channels();
+  for (int y = 0; y < result.rows; ++y) {
+    auto* row = result.ptr<float>(y);
+    const bool is_encoded = options.levels == Intent::srgb;
+    if (is_encoded) decode_light(scene.image.ptr<float>(y), count, row);
+    raise(is_encoded ? row : scene.image.ptr<float>(y), count, static_cast<float>(1 / options.gamma), row);
+    for (int i = 0; i < count && !table.empty(); ++i) row[i] = table[cvRound(row[i] * steps_per_level)];
+  }
+  scene.image = result;
   scene.ground.release();
   return scene;
 }

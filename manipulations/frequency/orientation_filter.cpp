@@ -1,7 +1,7 @@
 #include <cmath>
+#include <numbers>
 
-#include <opencv2/core.hpp>
-
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/frequency/support/filter.hpp"
 
@@ -14,23 +14,36 @@ struct OrientationFilterOptions : FilterOptions {
   double level = mid_gray;
 };
 
-/// From directions of frequency, clockwise in degrees, to the exponents of the Gaussian.
-STIMFORGE_VECTORISED void to_exponents(float* directions, int count, float centre, float factor) {
+/// Between a vector and an axis, from 0 to pi/2: to 1e-5, by a polynomial (Abramowitz and Stegun 4.4.47).
+[[gnu::always_inline]] inline float angle_off_axis(float across, float along) {
+  const float low = fast_min(std::abs(across), std::abs(along));
+  const float ratio = low / fast_max(fast_max(std::abs(across), std::abs(along)), 1e-20F);
+  const float square = ratio * ratio;
+  const float angle =
+      ratio * (0.9998660F +
+               square * (-0.3302995F + square * (0.1801410F + square * (-0.0851330F + square * 0.0208351F))));
+  return low == std::abs(across) ? angle : std::numbers::pi_v<float> / 2 - angle;
+}
+
+STIMFORGE_VECTORISED void gains_by_angle(const float* across, float* down, int count,
+                                         const UnitVector contour, float factor) {
+#pragma omp simd
   for (int i = 0; i < count; ++i) {
-    const float half_turns = (directions[i] - centre) / 180;
-    const float off = 180 * (half_turns - std::nearbyint(half_turns));
-    directions[i] = std::max(factor * off * off, -27.0F);
+    // Frequency points across a contour, and rows run downwards.
+    const float off = angle_off_axis(contour.cosine * across[i] - contour.sine * down[i],
+                                     contour.sine * across[i] + contour.cosine * down[i]);
+    down[i] = fast_exp2(-fast_min(factor * off * off, 40));
   }
 }
 
 Scene orientation_filter(const Scene& scene, const OrientationFilterOptions& options, StepInputs& inputs) {
+  constexpr double per_degree = std::numbers::pi / 180;
+  const UnitVector contour{static_cast<float>(std::cos(options.angle * per_degree)),
+                           static_cast<float>(std::sin(options.angle * per_degree))};
+  const auto factor = static_cast<float>(0.5 * std::numbers::log2e / std::pow(options.sd * per_degree, 2));
   const auto gains = [&](const Bins& bins, int block) {
-    cv::Mat1f values;
-    cv::phase(bins.across(), bins.down(block), values, true);
-    // Frequency points across a contour, and rows run downwards.
-    to_exponents(values[0], values.cols, static_cast<float>(90 - options.angle),
-                 static_cast<float>(-0.5 / (options.sd * options.sd)));
-    cv::exp(values, values);
+    cv::Mat1f values = bins.down(block);
+    gains_by_angle(bins.across()[0], values[0], values.cols, contour, factor);
     return values;
   };
   // The filter has no scale, so no margin is wide enough. This one keeps opposite borders well apart.

@@ -1,12 +1,12 @@
 #include <cmath>
 #include <numbers>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/random_rows.hpp"
 #include "stimforge/core/simd.hpp"
-#include "stimforge/core/unit_vector.hpp"
-#include "stimforge/manipulations/color/support/planes.hpp"
 #include "stimforge/manipulations/frequency/support/settle.hpp"
+#include "stimforge/spectral/channels.hpp"
 #include "stimforge/spectral/texture/extend.hpp"
 
 namespace stimforge {
@@ -49,14 +49,13 @@ Scene scramble_phase(Scene scene, const ScramblePhaseOptions& options, StepInput
   if (options.width == 0) return scene;
   const cv::Rect& area = inputs.region.bounds;
   const cv::Mat& readable = inputs.region.readable;
-  std::vector<cv::Mat> channels =
+  std::vector<Plane> planes =
       planes_of(readable.empty() ? scene.image : extend_texture(scene.image(area), readable(area)));
 
   const Bins bins(area.size());
-  const RealFft fft(area.size());
   const auto radians = static_cast<float>(options.width * std::numbers::pi / 180);
   Spectrum spectrum;
-  cv::Mat1f amplitudes(bins.blocks(), bins.count());
+  cv::Mat1f amplitudes(options.overflow == Overflow::avoid ? bins.blocks() : 0, bins.count());
   const auto for_each_block = [&](const auto& action) { for_each_part(area.size(), bins.blocks(), action); };
   const auto restore = [&](Spectrum& changed) {
     for_each_block([&](int block) {
@@ -65,20 +64,18 @@ Scene scramble_phase(Scene scene, const ScramblePhaseOptions& options, StepInput
   };
   double lowest_gain = 1;
   // All channels get the same shifts, which keeps the colours of the original.
-  for (cv::Mat& channel : channels) {
-    fft.forward(Plane(channel), spectrum);
+  for (Plane& plane : planes) {
+    fft_for(area.size())->forward(plane, spectrum);
     for_each_block([&](int block) {
       if (options.overflow == Overflow::avoid)
         take_amplitudes(spectrum.block(block), area.width, amplitudes[block]);
       shift_phases(draw_shifts(bins, block, inputs.random).data(), radians, area.width,
                    spectrum.block(block));
     });
-    const Settled settled = settle(spectrum, fft, restore, options.overflow, scene);
-    channel = settled.image;
-    lowest_gain = std::min(lowest_gain, settled.gain);
+    lowest_gain = std::min(lowest_gain, settle(spectrum, restore, options.overflow, scene, plane));
   }
   record_gain(lowest_gain, scene);
-  scene.image = with_patch(scene.image, area, merged(channels));
+  scene.image = with_patch(scene.image, area, clipped_image(planes));
   if (inputs.region.region != Region::object)
     scene.ground = inputs.region.region == Region::context ? scene.image : cv::Mat();
   return scene;

@@ -1,5 +1,3 @@
-#include <opencv2/core.hpp>
-
 #include "stimforge/manipulations/context/support/gaussian.hpp"
 #include "stimforge/manipulations/frequency/support/filter.hpp"
 
@@ -15,10 +13,15 @@ struct SubtractBlurOptions {
 Scene subtract_blur(Scene scene, const SubtractBlurOptions& options, StepInputs& inputs) {
   const double sigma = scene.in_pixels(options.sigma);
   const cv::Rect area = gaussian_reach(inputs.region, sigma, scene.image.size());
-  const cv::Mat detail = gaussian_mean(scene.image(area), area, inputs.region, sigma);
-  cv::subtract(scene.image(area), detail, detail);
-  return with_signal_in_range(std::move(scene), area, inputs.region, options.overflow, detail,
-                              cv::Scalar::all(options.level));
+  const cv::Mat image = scene.image(area);
+  const cv::Mat blurred = gaussian_mean(image, area, inputs.region, sigma);
+  const int count = image.cols * image.channels();
+  const std::vector<float> base(count, static_cast<float>(options.level));
+  return with_rows_in_range(std::move(scene), area, inputs.region, options.overflow,
+                            [&](int y, float gain, float* row) {
+                              add_scaled(image.ptr<float>(y), blurred.ptr<float>(y), count, -1, row);
+                              add_scaled(base.data(), row, count, gain, row);
+                            });
 }
 
 }  // namespace

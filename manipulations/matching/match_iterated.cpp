@@ -27,13 +27,10 @@ Measure measure(const Scene& scene, const MatchIteratedOptions& options, const R
 Scene match_iterated(Scene scene, const MatchIteratedOptions& options, StepInputs& inputs) {
   const Amplitudes amplitudes(scene.image.size(), options.kind);
   cv::Mat gray = lightness_of(scene.image, options.lightness);
-  Spectrum spectrum;
-  Plane plane;
   for (int round = 0; round < options.iterations; ++round) {
-    amplitudes.match(isolated_region(gray, inputs.region), inputs.target.colRange(levels, inputs.target.cols),
-                     spectrum);
-    amplitudes.fft().inverse(spectrum, plane);
-    gray = with_histogram(plane.to_mat(), inputs.region.readable, inputs.target.colRange(0, levels));
+    gray = amplitudes.matched(isolated_region(gray, inputs.region),
+                              inputs.target.colRange(levels, inputs.target.cols));
+    gray = with_histogram(gray, inputs.region.readable, inputs.target.colRange(0, levels));
   }
   return with_new_lightness(std::move(scene), options, inputs.region, gray);
 }

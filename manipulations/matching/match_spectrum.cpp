@@ -4,6 +4,7 @@
 #include "stimforge/manipulations/matching/support/amplitudes.hpp"
 #include "stimforge/manipulations/matching/support/matching.hpp"
 #include "stimforge/manipulations/matching/support/moments.hpp"
+#include "stimforge/spectral/channels.hpp"
 
 namespace stimforge {
 namespace {
@@ -27,21 +28,19 @@ Scene match_spectrum(Scene scene, const MatchSpectrumOptions& options, StepInput
   const cv::Mat gray = lightness_of(scene.image, options.lightness);
   const int count = inputs.target.cols - 2;
   const cv::Mat1f wanted = inputs.target.colRange(0, count);
-  Spectrum spectrum;
-  amplitudes.match(isolated_region(gray, inputs.region), wanted, spectrum);
   if (!inputs.region.readable.empty()) {
     // Amplitudes grow with a region's area, so they give only the spectrum's shape. The moments give its
     // scale.
-    Plane plane;
-    amplitudes.fft().inverse(spectrum, plane);
+    const cv::Mat shaped = amplitudes.matched(isolated_region(gray, inputs.region), wanted);
     const Moments moments = Moments::from_row(inputs.target.colRange(count, count + 2));
     return with_new_lightness(std::move(scene), options, inputs.region,
-                              with_moments(plane.to_mat(), inputs.region.readable, moments));
+                              with_moments(shaped, inputs.region.readable, moments));
   }
+  Spectrum spectrum;
+  Plane plane = amplitudes.match(gray, wanted, spectrum);
   const auto restore = [&](Spectrum& changed) { amplitudes.impose(wanted, changed); };
-  const auto [lightness, gain] = settle(spectrum, amplitudes.fft(), restore, options.overflow, scene);
-  record_gain(gain, scene);
-  return with_new_lightness(std::move(scene), options, inputs.region, lightness);
+  record_gain(settle(spectrum, restore, options.overflow, scene, plane), scene);
+  return with_new_lightness(std::move(scene), options, inputs.region, clipped_image({&plane, 1}));
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ def step_timer():
 
 def race(timers):
     """The best time of each. They take turns, and one that is far behind drops out."""
-    best = {name: timer(1) for name, timer in timers.items()}
+    best = {name: timer(2) for name, timer in timers.items()}
     ours, *peers = timers
     for _ in range(TURNS):
         for name, timer in timers.items():

@@ -4,7 +4,6 @@
 
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
-#include "stimforge/manipulations/color/support/tone_curve.hpp"
 
 namespace stimforge {
 namespace {
@@ -16,18 +15,18 @@ constexpr std::array<float, 3> luma_weights = {0.299F, 0.587F, 0.114F};
 }
 
 STIMFORGE_VECTORISED void take_value(const float* rgb, int count, float* __restrict value) {
-  for (int x = 0; x < count; ++x) value[x] = largest(rgb + 3 * x);
+  for (std::ptrdiff_t x = 0; x < count; ++x) value[x] = largest(rgb + 3 * x);
 }
 
 STIMFORGE_VECTORISED void shift_luma(const float* rgb, const float* luma, int count, float* __restrict out) {
-  for (int x = 0; x < count; ++x)
+  for (std::ptrdiff_t x = 0; x < count; ++x)
     add_chroma(rgb + 3 * x, weighted(rgb + 3 * x, luma_weights), 1, luma[x], out + 3 * x);
 }
 
 /// Scaling keeps the chromaticity, or HSV's saturation.
 STIMFORGE_VECTORISED void scale_to(const float* rgb, const float* lightness, bool is_value, int count,
                                    float* __restrict out) {
-  for (int x = 0; x < count; ++x) {
+  for (std::ptrdiff_t x = 0; x < count; ++x) {
     const float value = largest(rgb + 3 * x);
     const float luminance = weighted(rgb + 3 * x, luminance_weights);
     const float own = is_value ? value : luminance;
@@ -43,8 +42,8 @@ cv::Mat lightness_of(const cv::Mat& image, Lightness kind) {
   if (image.channels() == 1 || kind == Lightness::luma) return with_channels(image, 1);
   cv::Mat lightness(image.size(), CV_32FC1);
   if (kind == Lightness::luminance) {
-    cv::transform(ToneCurve::decoding().applied_to(image), lightness, cv::Matx13f(luminance_weights.data()));
-    return ToneCurve::encoding().applied_to(lightness);
+    cv::transform(to_linear_light(image), lightness, cv::Matx13f(luminance_weights.data()));
+    return to_encoded_light(lightness);
   }
   for (int y = 0; y < image.rows; ++y) take_value(image.ptr<float>(y), image.cols, lightness.ptr<float>(y));
   return lightness;
@@ -53,8 +52,8 @@ cv::Mat lightness_of(const cv::Mat& image, Lightness kind) {
 cv::Mat with_lightness(const cv::Mat& image, const cv::Mat& lightness, Lightness kind) {
   if (image.channels() == 1) return lightness;
   const bool is_linear = kind == Lightness::luminance;
-  const cv::Mat rgb = is_linear ? ToneCurve::decoding().applied_to(image) : image;
-  const cv::Mat wanted = is_linear ? ToneCurve::decoding().applied_to(lightness) : lightness;
+  const cv::Mat rgb = is_linear ? to_linear_light(image) : image;
+  const cv::Mat wanted = is_linear ? to_linear_light(lightness) : lightness;
   cv::Mat result(image.size(), image.type());
   for (int y = 0; y < image.rows; ++y) {
     if (kind == Lightness::luma) {
@@ -63,7 +62,7 @@ cv::Mat with_lightness(const cv::Mat& image, const cv::Mat& lightness, Lightness
       scale_to(rgb.ptr<float>(y), wanted.ptr<float>(y), !is_linear, image.cols, result.ptr<float>(y));
     }
   }
-  return is_linear ? ToneCurve::encoding().applied_to(result) : result;
+  return is_linear ? to_encoded_light(result) : result;
 }
 
 }  // namespace stimforge

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 
 #include <opencv2/core/mat.hpp>
+
+#include "stimforge/core/fast_math.hpp"
 
 namespace stimforge {
 
@@ -33,9 +34,10 @@ constexpr std::array<float, 3> luminance_weights = {0.2126F, 0.7152F, 0.0722F};
   const float red = factor * (rgb[0] - own_gray);
   const float green = factor * (rgb[1] - own_gray);
   const float blue = factor * (rgb[2] - own_gray);
-  const float above = std::max(std::max(red, green), std::max(blue, tiny));
-  const float below = std::min(std::min(red, green), std::min(blue, -tiny));
-  const float share = std::min(std::min((255 - gray) / above, -gray / below), 1.0F);
+  const float above = fast_max(red, fast_max(green, fast_max(blue, tiny)));
+  const float below = fast_max(-red, fast_max(-green, fast_max(-blue, tiny)));
+  // The least of 1, (255 - gray) / above and gray / below, with one division.
+  const float share = fast_min(fast_min((255 - gray) * below, gray * above) / (above * below), 1);
   out[0] = gray + share * red;
   out[1] = gray + share * green;
   out[2] = gray + share * blue;

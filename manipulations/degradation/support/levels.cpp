@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/core/text.hpp"
@@ -13,16 +14,9 @@
 namespace stimforge {
 namespace {
 
-[[gnu::always_inline]] inline float clipped(float level) { return std::min(std::max(level, 0.0F), 255.0F); }
-
 STIMFORGE_VECTORISED void scale_row(const float* levels, int count, float gain, float offset,
                                     float* __restrict out) {
   for (int i = 0; i < count; ++i) out[i] = gain * levels[i] + offset;
-}
-
-STIMFORGE_VECTORISED void add_scaled(const float* base, const float* signal, int count, float gain,
-                                     float* __restrict out) {
-  for (int i = 0; i < count; ++i) out[i] = base[i] + gain * signal[i];
 }
 
 STIMFORGE_VECTORISED float squared_excess(const float* base, const float* signal, int count, float gain) {
@@ -118,9 +112,10 @@ class Rows {
 
 cv::Mat scaled(const cv::Mat& image, double gain, double offset) {
   cv::Mat result(image.size(), image.type());
-  for (int y = 0; y < image.rows; ++y) {
-    scale_row(image.ptr<float>(y), image.cols * image.channels(), static_cast<float>(gain),
-              static_cast<float>(offset), result.ptr<float>(y));
+  const int rows = image.isContinuous() ? 1 : image.rows;
+  for (int y = 0; y < rows; ++y) {
+    scale_row(image.ptr<float>(y), static_cast<int>(image.total()) * image.channels() / rows,
+              static_cast<float>(gain), static_cast<float>(offset), result.ptr<float>(y));
   }
   return result;
 }
@@ -172,12 +167,10 @@ Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& r
   return scene;
 }
 
-Scene with_signal_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
-                           const cv::Mat& signal, const cv::Scalar& level) {
-  const cv::Mat base(1, signal.cols, signal.type(), level);
-  return with_rows_in_range(std::move(scene), area, region, overflow, [&](int y, float gain, float* row) {
-    add_scaled(base.ptr<float>(), signal.ptr<float>(y), signal.cols * signal.channels(), gain, row);
-  });
+STIMFORGE_VECTORISED void add_scaled(const float* base, const float* signal, int count, float gain,
+                                     float* out) {
+#pragma omp simd
+  for (int i = 0; i < count; ++i) out[i] = base[i] + gain * signal[i];
 }
 
 }  // namespace stimforge

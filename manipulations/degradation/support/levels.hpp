@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "stimforge/operator/operator.hpp"
 
 namespace stimforge {
@@ -22,6 +20,9 @@ inline constexpr const char* lower_contrast_help =
 /// `gain` times `image` plus `offset`, in a new matrix.
 cv::Mat scaled(const cv::Mat& image, double gain, double offset);
 
+/// `base` + `gain` * `signal`. `out` may be either.
+void add_scaled(const float* base, const float* signal, int count, float gain, float* out);
+
 /// Clips `count` levels to 0..255, and returns the sum of the squares of what was cut off.
 float clip_levels(float* levels, int count);
 
@@ -38,9 +39,5 @@ using RowSource = std::function<void(int y, float gain, float* row)>;
 /// The scene with the rows of `source` in `area`, within 0..255 as `overflow` says. A lower gain is recorded.
 Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
                          const RowSource& source);
-
-/// The same for the levels `level` + `signal`, which has the size of `area`.
-Scene with_signal_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
-                           const cv::Mat& signal, const cv::Scalar& level);
 
 }  // namespace stimforge

@@ -3,11 +3,10 @@
 #include <cmath>
 #include <numbers>
 
-#include <opencv2/core.hpp>
-
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
-#include "stimforge/manipulations/matching/support/moments.hpp"
 #include "stimforge/spectral/bins.hpp"
+#include "stimforge/spectral/channels.hpp"
 
 namespace stimforge {
 namespace {
@@ -21,9 +20,62 @@ STIMFORGE_VECTORISED void add_noise(const float* levels, const float* noise, int
     for (int i = 0; i < count; ++i) out[i] = gain * levels[i] + (offset + scale * noise[i]);
     return;
   }
-  for (int x = 0; x < count; ++x) {
-    for (int i = 3 * x; i < 3 * x + 3; ++i) out[i] = gain * levels[i] + (offset + scale * noise[x]);
+  for (std::ptrdiff_t x = 0; x < count; ++x) {
+    const float added = offset + scale * noise[x];
+    out[3 * x] = gain * levels[3 * x] + added;
+    out[3 * x + 1] = gain * levels[3 * x + 1] + added;
+    out[3 * x + 2] = gain * levels[3 * x + 2] + added;
   }
+}
+
+/// From squared frequencies to gains, in place.
+STIMFORGE_VECTORISED void to_power_law(float* values, int count, float exponent) {
+  if (exponent == 1) {
+    for (int i = 0; i < count; ++i) values[i] = 1 / std::sqrt(values[i]);
+    return;
+  }
+  for (int i = 0; i < count; ++i) values[i] = fast_pow(values[i], -exponent / 2);
+}
+
+/// Rows that are their own mirror image lose their imaginary half, so they start with twice the power.
+void draw_block(const Bins& bins, int block, double exponent, const Random& random, ComplexLanes* line) {
+  fill_gaussian(random, {reinterpret_cast<float*>(line), 2 * static_cast<std::size_t>(bins.count())});
+  cv::Mat1f gains = bins.squared_frequencies(block);
+  if (block == 0) gains(0) = 1;
+  to_power_law(gains[0], gains.cols, static_cast<float>(exponent));
+  if (block == 0) gains(0) = 0;
+  const Lanes counts = Spectrum::multiplicity(bins.size().height, block);
+  for (int lane = 0; lane < lanes; ++lane) {
+    for (int i = lane; counts[lane] == 1 && i < gains.cols; i += lanes)
+      gains[0][i] *= std::numbers::sqrt2_v<float>;
+  }
+  multiply_bins(line, gains[0], bins.size().width, line);
+}
+
+/// Gives the top left `size` of a plane a mean of 0 and a deviation of 1.
+STIMFORGE_VECTORISED void standardise(const Plane& plane, cv::Size size) {
+  double sum = 0;
+  double squares = 0;
+  for (int strip = 0; strip * Plane::strip_width < size.width; ++strip) {
+    ComplexLanes sums{};
+    ComplexLanes sums_of_squares{};
+    for (const ComplexLanes& row : std::span(plane.strip(strip), size.height)) {
+      STIMFORGE_EACH_LANE(lane) {
+        sums.re[lane] += row.re[lane];
+        sums.im[lane] += row.im[lane];
+        sums_of_squares.re[lane] += row.re[lane] * row.re[lane];
+        sums_of_squares.im[lane] += row.im[lane] * row.im[lane];
+      }
+    }
+    for (int x = 0; x < std::min(Plane::strip_width, size.width - strip * Plane::strip_width); ++x) {
+      sum += x < lanes ? sums.re[x] : sums.im[x - lanes];
+      squares += x < lanes ? sums_of_squares.re[x] : sums_of_squares.im[x - lanes];
+    }
+  }
+  const auto mean = static_cast<float>(sum / size.area());
+  const double variance = squares / size.area() - sum * sum / size.area() / size.area();
+  const auto scale = static_cast<float>(size.area() > 1 && variance > 0 ? 1 / std::sqrt(variance) : 0);
+  for (float& value : std::span(plane.values(), plane.value_count())) value = scale * (value - mean);
 }
 
 }  // namespace
@@ -41,32 +93,20 @@ Scene with_noise(Scene scene, const NoiseOptions& options, const RegionMasks& re
                             });
 }
 
-cv::Mat power_law_noise(cv::Size size, double exponent, const Random& random) {
+PowerLawNoise::PowerLawNoise(cv::Size size, int channels, double exponent, const Random& random)
+    : planes_(channels) {
   const Bins bins(fast_fft_size(size));
-  const int width = bins.size().width;
-  Plane plane;
-  RealFft(bins.size())
-      .inverse(
-          bins.blocks(),
-          [&](int block, ComplexLanes* line) {
-            random.stream(block).fill_normal(
-                {reinterpret_cast<float*>(line), 2 * static_cast<std::size_t>(bins.count())});
-            cv::Mat1f gains = bins.squared_frequencies(block);
-            if (block == 0) gains(0) = 1;
-            cv::pow(gains, -exponent / 2, gains);
-            if (block == 0) gains(0) = 0;
-            // A row that is its own mirror image loses its imaginary half.
-            const Lanes counts = Spectrum::multiplicity(bins.size().height, block);
-            for (int lane = 0; lane < lanes; ++lane) {
-              for (int x = 0; x < width && counts[lane] == 1; ++x)
-                gains(x * lanes + lane) *= std::numbers::sqrt2_v<float>;
-            }
-            multiply_bins(line, gains[0], width, line);
-          },
-          plane);
-  const cv::Mat noise = plane.to_mat()(cv::Rect({}, size));
-  const auto [mean, deviation] = moments_of(noise);
-  return deviation > 0 ? scaled(noise, 1 / deviation, -mean / deviation) : scaled(noise, 0, 0);
+  for (int channel = 0; channel < channels; ++channel) {
+    const auto draw = [&](int block, ComplexLanes* line) {
+      draw_block(bins, block, exponent, random.stream(channel).stream(block), line);
+    };
+    fft_for(bins.size())->inverse(bins.blocks(), draw, planes_[channel]);
+    standardise(planes_[channel], size);
+  }
+}
+
+void PowerLawNoise::read(cv::Point start, std::span<float> values) const {
+  read_pixels(planes_, start, static_cast<int>(values.size() / planes_.size()), values.data());
 }
 
 }  // namespace stimforge

@@ -4,6 +4,7 @@
 
 #include "stimforge/core/random_rows.hpp"
 #include "stimforge/manipulations/degradation/support/levels.hpp"
+#include "stimforge/spectral/plane.hpp"
 
 namespace stimforge {
 
@@ -21,8 +22,17 @@ using NoiseRows = std::function<void(int y, std::span<float> values)>;
 /// bounds, or for each of its channels with `options.color`.
 Scene with_noise(Scene scene, const NoiseOptions& options, const RegionMasks& region, const NoiseRows& noise);
 
-/// Gaussian noise whose amplitude falls as 1 / frequency^exponent, with a mean of 0 and a deviation of 1.
-cv::Mat power_law_noise(cv::Size size, double exponent, const Random& random);
+/// Gaussian noise whose amplitude falls as 1 / frequency^exponent, with a mean of 0 and a deviation of 1 in
+/// each of its channels.
+class PowerLawNoise {
+ public:
+  PowerLawNoise(cv::Size size, int channels, double exponent, const Random& random);
+  /// Fills `values` with pixels from `start` on.
+  void read(cv::Point start, std::span<float> values) const;
+
+ private:
+  std::vector<Plane> planes_;
+};
 
 /// A declaration with the parameters that all additive noise takes. `amount` is what its users call that one.
 template <typename Options>

@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
@@ -17,7 +18,7 @@ STIMFORGE_VECTORISED void butterworth(const float* squares, int count, float sca
   for (int power = 1; power < order; ++power) {
     // Bounded, since arithmetic on subnormal numbers is very slow.
     for (int i = 0; i < count; ++i)
-      gains[i] = std::min(std::max(gains[i] * scale * squares[i], 1e-12F), 1e12F);
+      gains[i] = fast_min(fast_max(gains[i] * scale * squares[i], 1e-12F), 1e12F);
   }
   for (int i = 0; i < count; ++i) gains[i] = 1 / (1 + gains[i]);
 }

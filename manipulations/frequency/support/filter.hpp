@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "stimforge/manipulations/degradation/support/levels.hpp"
 #include "stimforge/spectral/bins.hpp"
 

@@ -12,16 +12,10 @@ inline constexpr const char* settle_help =
 /// Gives a spectrum the wanted amplitudes, in place.
 using AmplitudeRule = std::function<void(Spectrum&)>;
 
-struct Settled {
-  cv::Mat image;
-  /// On all amplitudes but the mean.
-  double gain;
-};
-
-/// The image of `spectrum`, within 0..255 as `overflow` says. To avoid clipping, it folds what overflows back
-/// into range and restores the amplitudes, in turns. Photos take a few. If many are not enough, it lowers the
-/// contrast a little with each further one.
-Settled settle(Spectrum& spectrum, const RealFft& fft, const AmplitudeRule& restore, Overflow overflow,
-               Scene& scene);
+/// Makes `image` from `spectrum`, such that clipping it to 0..255 is as `overflow` allows. To avoid clipping,
+/// it folds what overflows back into range and restores the amplitudes, in turns. Photos take a few. If many
+/// are not enough, it lowers the contrast a little with each further one. Returns that gain.
+double settle(Spectrum& spectrum, const AmplitudeRule& restore, Overflow overflow, Scene& scene,
+              Plane& image);
 
 }  // namespace stimforge

@@ -8,6 +8,7 @@
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/degradation/support/levels.hpp"
 #include "stimforge/manipulations/matching/support/moments.hpp"
+#include "stimforge/spectral/channels.hpp"
 #include "stimforge/spectral/texture/extend.hpp"
 
 namespace stimforge {
@@ -25,7 +26,7 @@ STIMFORGE_VECTORISED void add_trace(const float* noise, int count, float* __rest
 
 /// Flat ground and gratings leave bins empty, and so without a phase. A trace of noise gives each one.
 Plane with_trace_of_noise(const cv::Mat& gray) {
-  Plane plane(gray);
+  Plane plane = std::move(planes_of(gray).front());
   for_each_chunk(plane, [&](std::size_t first, int count) {
     std::array<float, chunk_values> noise;  // NOLINT(*-member-init): filled next.
     fill_uniform(Random(first), std::span(noise).first(count));
@@ -37,7 +38,7 @@ Plane with_trace_of_noise(const cv::Mat& gray) {
 
 }  // namespace
 
-Amplitudes::Amplitudes(cv::Size size, SpectrumKind kind) : bins_(size), fft_(size) {
+Amplitudes::Amplitudes(cv::Size size, SpectrumKind kind) : bins_(size), fft_(fft_for(size)) {
   if (kind == SpectrumKind::full) return;
   const int side = std::max(size.width, size.height);
   // Lanes beyond the spectrum's end are all zero, and go to the last ring.
@@ -72,7 +73,7 @@ cv::Mat1f Amplitudes::ring_sums(const Spectrum& spectrum) const {
 
 cv::Mat1f Amplitudes::of(const cv::Mat& gray) const {
   Spectrum spectrum;
-  fft_.forward(Plane(gray), spectrum);
+  fft_->forward(planes_of(gray).front(), spectrum);
   if (!rings_.empty()) return ring_sums(spectrum);
   cv::Mat1f amplitudes(bins_.blocks(), bins_.count());
   for (int block = 0; block < bins_.blocks(); ++block)
@@ -99,9 +100,18 @@ void Amplitudes::impose(const cv::Mat1f& wanted, Spectrum& spectrum) const {
   });
 }
 
-void Amplitudes::match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const {
-  fft_.forward(with_trace_of_noise(gray), spectrum);
+Plane Amplitudes::match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const {
+  Plane plane = with_trace_of_noise(gray);
+  fft_->forward(plane, spectrum);
   impose(wanted, spectrum);
+  return plane;
+}
+
+cv::Mat Amplitudes::matched(const cv::Mat& gray, const cv::Mat1f& wanted) const {
+  Spectrum spectrum;
+  Plane plane = match(gray, wanted, spectrum);
+  fft_->inverse(spectrum, plane);
+  return plane.to_mat();
 }
 
 cv::Mat isolated_region(const cv::Mat& gray, const RegionMasks& region) {

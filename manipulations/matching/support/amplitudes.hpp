@@ -12,18 +12,20 @@ class Amplitudes {
  public:
   Amplitudes(cv::Size size, SpectrumKind kind);
 
-  [[nodiscard]] const RealFft& fft() const { return fft_; }
   /// As one row.
   [[nodiscard]] cv::Mat1f of(const cv::Mat& gray) const;
   void impose(const cv::Mat1f& wanted, Spectrum& spectrum) const;
-  /// The spectrum of `gray`, with the wanted amplitudes.
-  void match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const;
+  /// Makes the spectrum of `gray`, with the wanted amplitudes. Returns a plane of that size, to be used
+  /// again.
+  Plane match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const;
+  /// The image of that spectrum, which may leave 0..255.
+  [[nodiscard]] cv::Mat matched(const cv::Mat& gray, const cv::Mat1f& wanted) const;
 
  private:
   [[nodiscard]] cv::Mat1f ring_sums(const Spectrum& spectrum) const;
 
   Bins bins_;
-  RealFft fft_;
+  std::shared_ptr<const RealFft> fft_;
   /// For each bin its ring, one cycle per image wide. Empty for the full spectrum.
   cv::Mat_<std::uint16_t> rings_;
   int ring_count_ = 0;

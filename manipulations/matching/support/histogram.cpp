@@ -9,6 +9,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -43,8 +44,7 @@ STIMFORGE_VECTORISED void rank_row(const float* above, const float* row, const f
                          below[x] + below[x + 1];
     const float lead = (around - 8 * row[x]) * scale;
     const float place = (row[x] - least) * scale + 0.5F + 0.45F * lead / (std::abs(lead) + 24);
-    keys[x] =
-        static_cast<int>(std::min(std::max(place * (last_key / 256.0F), 0.0F), static_cast<float>(last_key)));
+    keys[x] = static_cast<int>(fast_min(fast_max(place * (last_key / 256.0F), 0), last_key));
   }
 }
 
@@ -110,7 +110,11 @@ cv::Mat1f level_shares(const cv::Mat& gray, const cv::Mat& where) {
   for (int y = 0; y < bytes.rows; ++y) {
     const uchar* row = bytes.ptr(y);
     const uchar* counted = where.empty() ? nullptr : where.ptr(y);
-    for (int x = 0, end = bytes.cols; x < end; ++x)
+    int x = 0;
+    for (const int end = counted == nullptr ? bytes.cols - ways : -1; x <= end; x += ways) {
+      for (int way = 0; way < ways; ++way) ++counts[way][row[x + way]];
+    }
+    for (const int end = bytes.cols; x < end; ++x)
       counts[x % ways][row[x]] += counted == nullptr || counted[x] != 0 ? 1 : 0;
   }
   cv::Mat1d totals(1, levels, 0.0);

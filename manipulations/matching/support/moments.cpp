@@ -2,102 +2,140 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <optional>
 
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
 
-/// Levels become gain * (level - centre), clipped to low..high.
+/// Levels become gain * level + offset, clipped.
 struct LevelMap {
-  float centre = 0;
   float gain = 1;
-  float low = -std::numeric_limits<float>::max();
-  float high = std::numeric_limits<float>::max();
+  float offset = 0;
 };
 
-/// Counts, sums and sums of squares, of all mapped levels and of those that were not clipped.
+/// Counts, sums and sums of squares about a centre: of all levels, and of those that were not clipped.
 struct Sums {
   cv::Vec3d all;
   cv::Vec3d free;
 };
 
-template <bool IsMasked>
+template <bool IsMasked, bool IsMapped>
 [[gnu::always_inline]] inline void add_levels(const float* levels, const uchar* where, int count,
-                                              const LevelMap map, Sums& sums) {
+                                              const LevelMap map, float centre, Sums& sums) {
   float all0 = 0, all1 = 0, all2 = 0, free0 = 0, free1 = 0,
         free2 = 0;  // NOLINT(readability-isolate-declaration)
 #pragma omp simd reduction(+ : all0, all1, all2, free0, free1, free2)
   for (int x = 0; x < count; ++x) {
-    const float counted = !IsMasked || where[x] != 0 ? 1 : 0;
-    const float level = map.gain * (levels[x] - map.centre);
-    const float kept = counted * std::min(std::max(level, map.low), map.high);
-    const float is_free = kept == level ? counted : 0;
-    all0 += counted;
-    all1 += kept;
-    all2 += kept * kept;
-    free0 += is_free;
-    free1 += is_free * kept;
-    free2 += is_free * kept * kept;
+    const float counted = IsMasked ? static_cast<float>(std::min<int>(where[x], 1)) : 1;
+    const float level = IsMapped ? map.gain * levels[x] + map.offset : levels[x];
+    const float kept = IsMapped ? clipped(level) : level;
+    const float distance = counted * (kept - centre);
+    if constexpr (IsMasked) all0 += counted;
+    all1 += distance;
+    all2 += distance * distance;
+    if constexpr (IsMapped) {
+      const float is_free = kept == level ? counted : 0;
+      free0 += is_free;
+      free1 += is_free * distance;
+      free2 += is_free * distance * distance;
+    }
   }
-  sums.all += cv::Vec3d(all0, all1, all2);
+  sums.all += cv::Vec3d(IsMasked ? all0 : static_cast<float>(count), all1, all2);
   sums.free += cv::Vec3d(free0, free1, free2);
 }
 
-STIMFORGE_VECTORISED void add_row(const float* levels, const uchar* where, int count, const LevelMap& map,
-                                  Sums& sums) {
-  if (where == nullptr) {
-    add_levels<false>(levels, where, count, map, sums);
-  } else {
-    add_levels<true>(levels, where, count, map, sums);
-  }
+STIMFORGE_VECTORISED void add_chunk(const float* levels, const uchar* where, int count, const LevelMap* map,
+                                    float centre, Sums& sums) {
+  if (map == nullptr && where == nullptr)
+    return add_levels<false, false>(levels, where, count, {}, centre, sums);
+  if (map == nullptr) return add_levels<true, false>(levels, where, count, {}, centre, sums);
+  if (where == nullptr) return add_levels<false, true>(levels, where, count, *map, centre, sums);
+  add_levels<true, true>(levels, where, count, *map, centre, sums);
 }
 
-STIMFORGE_VECTORISED void map_row(const float* levels, int count, const LevelMap map, float offset,
-                                  float* __restrict out) {
-  for (int x = 0; x < count; ++x)
-    out[x] = offset + std::min(std::max(map.gain * (levels[x] - map.centre), map.low), map.high);
-}
-
-/// As shares of the pixels.
-Sums sums_of(const cv::Mat& gray, const cv::Mat& where, const LevelMap& map) {
-  Sums sums;
-  for (int y = 0; y < gray.rows; ++y)
-    add_row(gray.ptr<float>(y), where.empty() ? nullptr : where.ptr(y), gray.cols, map, sums);
-  const double count = std::max(sums.all[0], 1.0);
-  return {sums.all / count, sums.free / count};
+STIMFORGE_VECTORISED void map_levels(const float* levels, std::size_t count, const LevelMap map,
+                                     float* __restrict out) {
+  for (std::size_t i = 0; i < count; ++i) out[i] = clipped(map.gain * levels[i] + map.offset);
 }
 
 double deviation_of(const cv::Vec3d& sums) { return std::sqrt(std::max(sums[2] - sums[1] * sums[1], 0.0)); }
 
-/// Newton's method on the gain and the offset, since only the levels that are not clipped respond to them.
-LevelMap solve(const cv::Mat& gray, const cv::Mat& where, Moments own, Moments wanted) {
-  constexpr double tolerance = 0.005;
-  constexpr int most_steps = 60;
-  constexpr double flat = 1e-3;
-  LevelMap map{static_cast<float>(own.mean),
-               static_cast<float>(own.deviation < flat ? 0 : wanted.deviation / own.deviation),
-               static_cast<float>(-wanted.mean), static_cast<float>(255 - wanted.mean)};
-  for (int step = 0; step < most_steps; ++step) {
-    const auto [all, free] = sums_of(gray, where, map);
-    if (std::abs(all[1]) < tolerance && std::abs(deviation_of(all) - wanted.deviation) < tolerance)
-      return map;
-    const cv::Matx22d slopes(free[1], free[0], 2 * free[2], 2 * free[1]);
-    if (!(std::abs(cv::determinant(slopes)) > 1e-9)) break;
-    cv::Vec2d change = slopes.inv() * cv::Vec2d(-all[1], wanted.deviation * wanted.deviation - all[2]);
-    change *= std::min({1.0, 0.5 / std::abs(change[0]), 32 / std::abs(change[1])});
-    map.gain *= static_cast<float>(1 + change[0]);
-    map.centre -= static_cast<float>(change[1] / map.gain);
+cv::Mat packed(const cv::Mat& image) { return image.isContinuous() ? image : image.clone(); }
+
+/// The levels of a region, or an even sample of them.
+class Levels {
+ public:
+  Levels(const cv::Mat& gray, const cv::Mat& where, std::size_t chunk = 8192, std::size_t stride = 8192)
+      : gray_(packed(gray)), where_(packed(where)), chunk_(chunk), stride_(stride) {}
+
+  [[nodiscard]] Levels sample() const {
+    return {gray_, where_, 256, std::max<std::size_t>(gray_.total() / 24, 256) | 1};
   }
-  fail(
-      "a region with a mean of {:.1f} and a deviation of {:.1f} cannot be given {:.1f} and {:.1f} within 0 "
-      "to 255",
-      own.mean, own.deviation, wanted.mean, wanted.deviation);
-}
+
+  [[nodiscard]] Moments moments() const {
+    // About a level of the region's own, so that floats lose nothing on a flat one.
+    const std::size_t first =
+        where_.empty() ? 0 : std::find_if(where_.datastart, where_.dataend, std::identity()) - where_.data;
+    const float centre = gray_.ptr<float>()[std::min(first, gray_.total() - 1)];
+    const cv::Vec3d all = sums(nullptr, centre).all;
+    return {centre + all[1], deviation_of(all)};
+  }
+
+  /// The map that would be right if nothing were clipped.
+  [[nodiscard]] LevelMap first_guess(Moments wanted) const {
+    const auto [mean, deviation] = moments();
+    const double gain = deviation < 1e-3 ? 0 : wanted.deviation / deviation;
+    return {static_cast<float>(gain), static_cast<float>(wanted.mean - gain * mean)};
+  }
+
+  /// Newton's method, since only the levels that are not clipped respond to the map.
+  [[nodiscard]] std::optional<LevelMap> refine(LevelMap map, Moments wanted) const {
+    constexpr int most_steps = 60;
+    for (int step = 0; step < most_steps; ++step) {
+      const auto [all, free] = sums(&map, static_cast<float>(wanted.mean));
+      const double error = std::max(std::abs(all[1]), std::abs(deviation_of(all) - wanted.deviation));
+      if (error < 0.005) return map;
+      const cv::Matx22d slopes(free[1], free[0], 2 * free[2], 2 * free[1]);
+      if (!(std::abs(cv::determinant(slopes)) > 1e-9)) break;
+      cv::Vec2d change = slopes.inv() * cv::Vec2d(-all[1], wanted.deviation * wanted.deviation - all[2]);
+      change *= std::min({1.0, 0.5 / std::abs(change[0]), 32 / std::abs(change[1])});
+      map.gain *= static_cast<float>(1 + change[0]);
+      map.offset += static_cast<float>(change[0] * (map.offset - wanted.mean) + change[1]);
+      // What a step leaves is of the order of its square, so a small one needs no check.
+      if (std::abs(change[0]) < 0.015 && std::abs(change[1]) < 1) return map;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] cv::Mat mapped(LevelMap map) const {
+    cv::Mat result(gray_.size(), CV_32FC1);
+    map_levels(gray_.ptr<float>(), gray_.total(), map, result.ptr<float>());
+    return result;
+  }
+
+ private:
+  /// As shares of the pixels.
+  [[nodiscard]] Sums sums(const LevelMap* map, float centre) const {
+    Sums sums;
+    for (std::size_t first = 0; first < gray_.total(); first += stride_) {
+      add_chunk(gray_.ptr<float>() + first, where_.empty() ? nullptr : where_.data + first,
+                static_cast<int>(std::min(chunk_, gray_.total() - first)), map, centre, sums);
+    }
+    const double count = std::max(sums.all[0], 1.0);
+    return {sums.all / count, sums.free / count};
+  }
+
+  cv::Mat gray_;
+  cv::Mat where_;
+  std::size_t chunk_;
+  std::size_t stride_;
+};
 
 }  // namespace
 
@@ -107,21 +145,20 @@ const cv::Mat& readable_pixels(const RegionMasks& region) {
   return region.readable;
 }
 
-Moments moments_of(const cv::Mat& gray, const cv::Mat& where) {
-  // About a level of the region's own, so that floats lose nothing on a flat one.
-  cv::Point first;
-  if (!where.empty()) cv::minMaxLoc(where, nullptr, nullptr, nullptr, &first);
-  const float centre = gray.at<float>(first);
-  const cv::Vec3d sums = sums_of(gray, where, {centre}).all;
-  return {centre + sums[1], deviation_of(sums)};
-}
+Moments moments_of(const cv::Mat& gray, const cv::Mat& where) { return Levels(gray, where).moments(); }
 
 cv::Mat with_moments(const cv::Mat& gray, const cv::Mat& where, Moments wanted) {
-  const LevelMap map = solve(gray, where, moments_of(gray, where), wanted);
-  cv::Mat result(gray.size(), CV_32FC1);
-  for (int y = 0; y < gray.rows; ++y)
-    map_row(gray.ptr<float>(y), gray.cols, map, static_cast<float>(wanted.mean), result.ptr<float>(y));
-  return result;
+  const Levels levels(gray, where);
+  const Levels sample = levels.sample();
+  auto map = sample.refine(sample.first_guess(wanted), wanted);
+  if (map) map = levels.refine(*map, wanted);
+  if (!map) map = levels.refine(levels.first_guess(wanted), wanted);
+  if (map) return levels.mapped(*map);
+  const Moments own = levels.moments();
+  fail(
+      "a region with a mean of {:.1f} and a deviation of {:.1f} cannot be given {:.1f} and {:.1f} within 0 "
+      "to 255",
+      own.mean, own.deviation, wanted.mean, wanted.deviation);
 }
 
 }  // namespace stimforge
