@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 #include <tbb/global_control.h>
 
+#include "stimforge/core/huge_pages.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
 #include "timing.hpp"
@@ -17,6 +18,7 @@ extern "C" double step_seconds(const char* text, float* image, uchar* mask, ucha
   static const Registry registry = builtin_operators();
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   cv::setNumThreads(1);
+  use_huge_pages_for_images();
   const Chain chain = parse_chain(registry, {text});
   const Scene scene = make_scene({side, side, CV_32FC(channels), image}, {side, side, CV_8UC1, mask});
   const cv::Mat photo(side, side, CV_8UC(channels), donor);

@@ -9,6 +9,7 @@
 #include <tbb/global_control.h>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
 #include "support/analysis_commands.hpp"
@@ -101,6 +102,7 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   if (!arguments) return;
 
   keep_freed_memory();
+  use_huge_pages_for_images();
   // A limit on the size of files then ends the run as a full disk does, with a message.
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<tbb::global_control> thread_limit;

@@ -8,6 +8,7 @@
 
 #include "bindings.hpp"
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/version.hpp"
 
 namespace stimforge::python {
@@ -31,6 +32,7 @@ void keep_freed_memory() {
 
 void bind_module(nb::module_& module) {
   keep_freed_memory();
+  use_huge_pages_for_images();
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
   const nb::exception<UsageError> usage_error(module, "UsageError", error);
   error.attr("__doc__") = "Bad data or a failed run. The message names the cause.";

@@ -2,6 +2,8 @@
 gains anew each time. Each spectral task is tried with OpenCV's transform and with SciPy's, on which NumPy and
 scikit-image users rely."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 from scipy import fft
@@ -73,8 +75,11 @@ def horizontal(across, down):
 
 def skimage_butterworth(cutoff, high_pass):
     def prepare(inputs):
-        options = {"channel_axis": None if inputs.image.ndim == 2 else 2, "npad": inputs.side // cutoff}
-        return lambda: butterworth(inputs.image, cutoff / inputs.side, high_pass, **options)
+        # Given a channel axis, it would pad that too.
+        apply = partial(
+            butterworth, cutoff_frequency_ratio=cutoff / inputs.side, high_pass=high_pass, npad=inputs.side // cutoff
+        )
+        return lambda: by_channel(apply, inputs.image)
 
     return {"scikit-image": prepare}
 
