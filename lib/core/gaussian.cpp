@@ -17,32 +17,42 @@ namespace {
 
 using Lines = std::vector<const float*>;
 
-/// With Paired, line k and the kth from the end share weight k, and the middle one comes first.
-template <int Count, bool Paired>
-[[gnu::always_inline]] inline void mix_block(const Lines& lines, const float* weights, int x, float* out) {
+/// Sums Groups x Lanes values in registers. With Paired, line k and the kth from the end share weight k, and
+/// the middle one comes first.
+template <int Groups, int Lanes, bool Paired>
+[[gnu::always_inline]] inline void mix_block(const Lines& lines, const float* weights, int x,
+                                             float* __restrict out) {
   const int taps = static_cast<int>(lines.size());
+  std::array<float, std::size_t{Groups} * Lanes> sums;
+  const auto each = [](auto action) __attribute__((always_inline)) {
+#pragma GCC unroll 8
+    for (int group = 0; group < Groups; ++group) {
+#pragma omp simd
+      for (int lane = 0; lane < Lanes; ++lane) action(group * Lanes + lane);
+    }
+  };
   const int first = Paired ? taps / 2 : 0;
-  std::array<float, Count> sums;
-  for (int i = 0; i < Count; ++i) sums[i] = weights[first] * lines[first][x + i];
+  each([&, line = lines[first] + x, weight = weights[first]](int i) { sums[i] = weight * line[i]; });
   for (int tap = first + 1; tap < taps; ++tap) {
     const float* line = lines[tap] + x;
     const float* partner = lines[taps - 1 - tap] + x;
-#pragma omp simd
-    for (int i = 0; i < Count; ++i) sums[i] += weights[tap] * (Paired ? line[i] + partner[i] : line[i]);
+    const float weight = weights[tap];
+    each([&](int i) { sums[i] += weight * (Paired ? line[i] + partner[i] : line[i]); });
   }
-  std::ranges::copy(sums, out + x);
+  each([&](int i) { out[x + i] = sums[i]; });
 }
 
 template <bool Paired>
 [[gnu::always_inline]] inline void mix_blocks(const Lines& lines, const float* weights, int width,
                                               float* out) {
-  constexpr int block = 64;
-  if (width < block) {
-    for (int x = 0; x < width; ++x) mix_block<1, Paired>(lines, weights, x, out);
-    return;
-  }
-  for (int x = 0; x < width; x += block)
-    mix_block<block, Paired>(lines, weights, std::min(x, width - block), out);
+  constexpr int groups = 7;
+  constexpr int lanes = 16;
+  int x = 0;
+  for (; x + groups * lanes <= width; x += groups * lanes)
+    mix_block<groups, lanes, Paired>(lines, weights, x, out);
+  for (; x < width && width >= 2 * lanes; x += 2 * lanes)
+    mix_block<2, lanes, Paired>(lines, weights, std::min(x, width - 2 * lanes), out);
+  for (; x < width; ++x) mix_block<1, 1, Paired>(lines, weights, x, out);
 }
 
 STIMFORGE_VECTORISED void mix(const Lines& lines, const float* weights, int width, float* out) {

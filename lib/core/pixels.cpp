@@ -2,30 +2,11 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/blend_into.hpp"
 #include "stimforge/core/light.hpp"
-#include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
-
-template <int Channels>
-[[gnu::always_inline]] inline void blend_pixels(const float* front, const float* back, const uchar* weight,
-                                                int count, float* __restrict out) {
-  for (int x = 0; x < count; ++x) {
-    static_assert(255 * (1.0F / 255) == 1, "a weight of 255 must give exactly the front");
-    const float share = static_cast<float>(weight[x]) * (1.0F / 255);
-    for (int i = x * Channels; i < (x + 1) * Channels; ++i) out[i] = share * front[i] + (1 - share) * back[i];
-  }
-}
-
-STIMFORGE_VECTORISED void blend_row(const float* front, const float* back, const uchar* weight, int count,
-                                    int channels, float* out) {
-  if (channels == 1) {
-    blend_pixels<1>(front, back, weight, count, out);
-  } else {
-    blend_pixels<3>(front, back, weight, count, out);
-  }
-}
 
 cv::Mat by_rows(const cv::Mat& levels, void (*convert)(const float*, int, float*)) {
   const cv::Mat image = to_float(levels);
@@ -71,13 +52,8 @@ cv::Mat with_channels(const cv::Mat& image, int channels) {
 }
 
 cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight) {
-  CV_Assert(front.type() == back.type() && front.depth() == CV_32F && weight.type() == CV_8UC1);
-  CV_Assert(front.size() == back.size() && front.size() == weight.size());
-  cv::Mat out(back.size(), back.type());
-  for (int y = 0; y < out.rows; ++y) {
-    blend_row(front.ptr<float>(y), back.ptr<float>(y), weight.ptr(y), out.cols, out.channels(),
-              out.ptr<float>(y));
-  }
+  cv::Mat out(front.size(), front.type());
+  blend_into(front, back, weight, out);
   return out;
 }
 

@@ -4,6 +4,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/blend_into.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
@@ -23,6 +24,15 @@ Scene run_on_known_ground(const Step& step, const Scene& scene, StepInputs& inpu
   const cv::Mat corrected = result.image + (scene.image - unmixed.image);
   result.image = corrected;
   return result;
+}
+
+/// Blends by the region's weight, in place if nothing else shares the pixels.
+void confine(cv::Mat& result, const cv::Mat& before, const cv::Mat& weight) {
+  if (result.u != nullptr && CV_XADD(&result.u->refcount, 0) == 1) {
+    blend_into(result, before, weight, result);
+  } else {
+    result = blend(result, before, weight);
+  }
 }
 
 /// The set's mean or, outside a set, the measure of the donor photo.
@@ -106,7 +116,7 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
     Scene result = had_ground && region == Region::context && step.settings.grow.value == 0
                        ? run_on_known_ground(step, scene, inputs)
                        : op.run(scene, step.options, inputs);
-    if (!inputs.region.weight.empty()) result.image = blend(result.image, scene.image, inputs.region.weight);
+    if (!inputs.region.weight.empty()) confine(result.image, scene.image, inputs.region.weight);
     if (had_ground && !op.moves_object && result.ground.data == scene.ground.data &&
         (region == Region::image || region == Region::context)) {
       result.ground = ground_after(step, scene, result, stream, inputs);

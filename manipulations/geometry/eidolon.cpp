@@ -3,7 +3,7 @@
 #include <numbers>
 #include <vector>
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
@@ -154,9 +154,8 @@ cv::Mat disarrayed(const cv::Mat& image, const Disarray& disarray, const Random&
 
 /// The readable pixels, continued smoothly over the others.
 cv::Mat continued(const cv::Mat& image, const cv::Mat& readable) {
-  cv::Mat known = flat_image(image.size(), image.type(), 0);
-  image.copyTo(known, readable);
-  return art::extended(known, to_float(readable));
+  return art::extended(blend(image, flat_image({image.cols, 1}, image.type(), 0), readable),
+                       to_float(readable));
 }
 
 Scene eidolon(Scene scene, const EidolonOptions& options, StepInputs& inputs) {
@@ -173,8 +172,8 @@ Scene eidolon(Scene scene, const EidolonOptions& options, StepInputs& inputs) {
   const cv::Mat& readable = inputs.region.readable;
   const cv::Mat patch = readable.empty() ? scene.image : continued(scene.image(area), readable(area));
   cv::Mat result = disarrayed(patch, disarray, inputs.random);
-  cv::Mat values = result.reshape(1);
-  values = cv::min(cv::max(values, 0), 255);
+  cv::threshold(result, result, 255, 0, cv::THRESH_TRUNC);
+  cv::threshold(result, result, 0, 0, cv::THRESH_TOZERO);
   scene.image = with_patch(scene.image, area, result);
   return scene;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -30,6 +31,7 @@ struct OccludeOptions {
 };
 
 constexpr double most_elongation = 2.5;
+constexpr int block = 16;
 
 struct Oval {
   cv::Point2f centre;
@@ -61,12 +63,18 @@ class OvalRow {
     start_ = {oval.axis.dot(offset) * inverse_.x, static_cast<float>(oval.axis.cross(offset)) * inverse_.y};
   }
 
-  [[nodiscard, gnu::always_inline]] int operator[](int x) const {
-    const float u = start_.x + x * step_.x;
-    const float v = start_.y + x * step_.y;
-    const float slope = u * u * inverse_.x * inverse_.x + v * v * inverse_.y * inverse_.y;
-    const float outside = (u * u + v * v - 1) / (2 * std::sqrt(slope) + 1e-12F);
-    return static_cast<int>(255.5F - 255 * most_ * std::min(std::max(0.5F - outside, 0.0F), 1.0F));
+  /// Whole blocks vectorise, where a short row's remainder would not.
+  [[nodiscard, gnu::always_inline]] std::array<int, block> from(int first) const {
+    std::array<int, block> open;
+#pragma omp simd
+    for (int x = 0; x < block; ++x) {
+      const float u = start_.x + (first + x) * step_.x;
+      const float v = start_.y + (first + x) * step_.y;
+      const float slope = u * u * inverse_.x * inverse_.x + v * v * inverse_.y * inverse_.y;
+      const float outside = (u * u + v * v - 1) / (2 * std::sqrt(slope) + 1e-12F);
+      open[x] = static_cast<int>(255.5F - 255 * most_ * std::min(std::max(0.5F - outside, 0.0F), 1.0F));
+    }
+    return open;
   }
 
  private:
@@ -84,25 +92,42 @@ STIMFORGE_VECTORISED double hidden_by(const Oval oval, const cv::Mat& window, co
     const uchar* open = window.ptr(y) + area.x;
     const uchar* weight = subject.weight.ptr(y - subject.box.y) + area.x - subject.box.x;
     int sum = 0;
-    for (int x = 0; x < area.width; ++x) sum += weight[x] * std::max(open[x] - row[x], 0);
+    for (int first = 0; first < area.width; first += block) {
+      const auto left = row.from(first);
+      const auto add = [&](int x) { return weight[first + x] * std::max(open[first + x] - left[x], 0); };
+      if (first + block <= area.width) {
+#pragma omp simd reduction(+ : sum)
+        for (int x = 0; x < block; ++x) sum += add(x);
+      } else {
+        for (int x = 0; x < area.width - first; ++x) sum += add(x);
+      }
+    }
     hidden += sum;
   }
   return hidden / (255 * 255);
 }
 
+/// The window has a block to spare after each row.
 STIMFORGE_VECTORISED void close(const Oval oval, cv::Mat& window) {
   const cv::Rect area = oval.bounds() & cv::Rect(0, 0, window.cols, window.rows);
   for (int y = area.y; y < area.br().y; ++y) {
     const OvalRow row(oval, area.x, y);
     uchar* __restrict open = window.ptr(y) + area.x;
-    for (int x = 0; x < area.width; ++x) open[x] = static_cast<uchar>(std::min<int>(open[x], row[x]));
+    for (int first = 0; first < area.width; first += block) {
+      const auto left = row.from(first);
+#pragma omp simd
+      for (int x = 0; x < block; ++x)
+        open[first + x] = std::min(open[first + x], static_cast<uchar>(left[x]));
+    }
   }
 }
 
 class Ovals : public Spots {
  public:
   Ovals(cv::Size size, double diameter, const Subject& subject)
-      : window_(flat_image(size, CV_8UC1, 255)), radius_(diameter / 2), subject_(subject) {
+      : window_(flat_image(size + cv::Size(block, 0), CV_8UC1, 255).colRange(0, size.width)),
+        radius_(diameter / 2),
+        subject_(subject) {
     // Ovals centred beyond the image reach into it, or its border would be hidden less.
     const double margin = radius_ * std::sqrt(most_elongation);
     field_ = {-margin, -margin, size.width + 2 * margin, size.height + 2 * margin};

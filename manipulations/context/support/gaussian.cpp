@@ -6,55 +6,32 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/gaussian.hpp"
+#include "stimforge/core/per_value.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
 
-template <int Channels>
-[[gnu::always_inline]] inline void keep_pixels(const float* image, const uchar* readable, int count,
-                                               float* __restrict kept, float* __restrict presence) {
-  for (int x = 0; x < count; ++x) {
-    presence[x] = readable[x] != 0 ? 1 : 0;
-    for (int i = x * Channels; i < (x + 1) * Channels; ++i) kept[i] = image[i] * presence[x];
+STIMFORGE_VECTORISED void normalise_row(float* __restrict sums, const float* weights, const float* original,
+                                        int count) {
+  for (int i = 0; i < count; ++i) {
+    const float unchanged = original[i];
+    sums[i] = weights[i] > 0 ? sums[i] / weights[i] : unchanged;
   }
-}
-
-STIMFORGE_VECTORISED void keep_row(const float* image, const uchar* readable, int count, int channels,
-                                   float* kept, float* presence) {
-  if (channels == 1) return keep_pixels<1>(image, readable, count, kept, presence);
-  keep_pixels<3>(image, readable, count, kept, presence);
-}
-
-template <int Channels>
-[[gnu::always_inline]] inline void normalise_pixels(float* __restrict sums, const float* weights,
-                                                    const float* original, int count) {
-  for (int x = 0; x < count; ++x) {
-    for (int i = x * Channels; i < (x + 1) * Channels; ++i) {
-      const float unchanged = original[i];
-      sums[i] = weights[x] > 0 ? sums[i] / weights[x] : unchanged;
-    }
-  }
-}
-
-STIMFORGE_VECTORISED void normalise_row(float* sums, const float* weights, const float* original, int count,
-                                        int channels) {
-  if (channels == 1) return normalise_pixels<1>(sums, weights, original, count);
-  normalise_pixels<3>(sums, weights, original, count);
 }
 
 /// The Gaussian mean of the readable pixels. A pixel with none in reach stays as it is.
 cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double sigma) {
-  cv::Mat sums(image.size(), image.type());
-  cv::Mat1f weights(image.size());
-  for (int y = 0; y < image.rows; ++y)
-    keep_row(image.ptr<float>(y), readable.ptr(y), image.cols, image.channels(), sums.ptr<float>(y),
-             weights[y]);
-  sums = gaussian_blur(sums, sigma);
+  cv::Mat sums = gaussian_blur(blend(image, flat_image({image.cols, 1}, image.type(), 0), readable), sigma);
+  cv::Mat1f weights;
+  readable.convertTo(weights, CV_32F, 1.0 / 255);
   weights = gaussian_blur(weights, sigma);
-  for (int y = 0; y < image.rows; ++y)
-    normalise_row(sums.ptr<float>(y), weights[y], image.ptr<float>(y), image.cols, image.channels());
+  PerValue per_value(image.cols, image.channels());
+  for (int y = 0; y < image.rows; ++y) {
+    normalise_row(sums.ptr<float>(y), per_value.of(weights[y], image.cols), image.ptr<float>(y),
+                  image.cols * image.channels());
+  }
   return sums;
 }
 

@@ -77,15 +77,20 @@ cv::Rect Flow::reach(const cv::Rect& area) const {
 }
 
 cv::Mat Flow::carry(const Layer& layer, const cv::Rect& target, Filter /*filter*/) const {
-  // Nothing flows in from beyond the frame, so there the layer's own border repeats.
+  // Nothing flows in from beyond the frame, so there the layer's own border repeats. Every layer's reductions
+  // share one grid, which keeps a mask in step with its image.
+  constexpr int coarsest = 1 << Reductions::halvings;
   const cv::Rect placed(layer.origin, layer.pixels.size());
-  const cv::Rect wider = padded(placed, 1, frame_);
+  const cv::Rect around = padded(placed, 2 * coarsest, frame_);
+  const cv::Rect wider(cv::Point(around.x - around.x % coarsest, around.y - around.y % coarsest),
+                       around.br());
   cv::Mat source = to_float(layer.pixels);
   if (wider != placed) {
     cv::copyMakeBorder(cv::Mat(source), source, placed.y - wider.y, wider.br().y - placed.br().y,
                        placed.x - wider.x, wider.br().x - placed.br().x,
                        cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(layer.beyond));
   }
+  const Reductions reductions(source);
   const cv::Point offset = area_.tl() - wider.tl();
   const cv::Rect part = target - area_.tl();
   cv::Mat result(target.size(), source.type());
@@ -100,7 +105,7 @@ cv::Mat Flow::carry(const Layer& layer, const cv::Rect& target, Filter /*filter*
       const int next = x + 1 < area_.width ? x + 1 : x - 1;
       find_sources(shifts_, {next, y}, std::min(count, area_.width - next), offset, right);
       find_sources(shifts_, {x, y + 1 < area_.height ? y + 1 : y - 1}, count, offset, below);
-      read_patches(source, points, right, below, count, result.ptr<float>(y - part.y, x - part.x));
+      read_patches(reductions, points, right, below, count, result.ptr<float>(y - part.y, x - part.x));
     }
   }
   return result;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include <opencv2/imgproc.hpp>
+
 #include "stimforge/core/simd.hpp"
 
 // Addresses and weights are worked out for many points side by side. Each point's pixels are then fetched by
@@ -175,25 +177,30 @@ template <int Channels>
   for (int i = 0; i < count * Channels; ++i) out[i] = within(packed.values[i], 0, 255);
 }
 
-/// The ellipse that each pixel covers in the image, as the tent filters along its two axes.
-struct Patches {
-  /// The direction of the longer axis.
-  Values cosine;
-  Values sine;
-  /// How much a filter's weight falls from one tap to the next, a pixel away.
-  Values long_slope;
-  Values short_slope;
-  /// The most taps on one side of a centre.
-  int long_taps = 0;
-  int short_taps = 0;
+/// The row of Reductions::pixels at which the copy of this scale starts.
+[[gnu::always_inline]] inline int top_of(float scale, int rows) {
+  return static_cast<int>(static_cast<float>(2 * rows + 128) * (1 - scale));
+}
 
-  [[gnu::always_inline]] Patches(const Points& points, const Points& right, const Points& below, int first) {
+/// Each pixel covers an ellipse of the image. Five taps weigh its longer axis as a tent, on a copy so reduced
+/// that they leave no gaps.
+struct Patches {
+  /// From one tap to the next.
+  Values step_x;
+  Values step_y;
+  /// How much the weight falls from one tap to the next.
+  Values slope;
+  Values scale;
+  Values top;
+  /// The most taps with any weight on one side of a centre.
+  int taps = 0;
+
+  [[gnu::always_inline]] Patches(const Points& points, const Points& right, const Points& below, int first,
+                                 int rows) {
     // Bilinear reading smooths enough for a slight reduction by itself.
     constexpr float allowance = 0.25F;
-    constexpr float widest = 48;
-    int along = 0;
-    int aside = 0;
-#pragma omp simd reduction(max : along, aside)
+    int most = 0;
+#pragma omp simd reduction(max : most)
     for (int i = 0; i < lanes; ++i) {
       const float xx = right.x[first + i] - points.x[first + i];
       const float xy = below.x[first + i] - points.x[first + i];
@@ -203,49 +210,51 @@ struct Patches {
       const float difference = xx * xx + xy * xy - mean;
       const float product = xx * yx + xy * yy;
       const float spread = std::sqrt(difference * difference + product * product);
-      const float square = within(0.5F + 0.5F * difference / (spread + 1e-12F), 0, 1);
-      cosine[i] = std::sqrt(square);
-      sine[i] = std::copysign(std::sqrt(1 - square), product);
-      const float longer = within(std::sqrt(mean + spread) - allowance, 1, widest);
-      const float shorter = within(std::sqrt(std::abs(mean - spread)) - allowance, 1, widest);
-      long_slope[i] = 1 / longer;
-      short_slope[i] = 1 / shorter;
-      along = std::max(along, static_cast<int>(longer - 0.01F));
-      aside = std::max(aside, static_cast<int>(shorter - 0.01F));
+      const float cosine_squared = within(0.5F + 0.5F * difference / (spread + 1e-12F), 0, 1);
+      const float longer = std::max(std::sqrt(mean + spread) - allowance, 1.0F);
+      const float spacing = std::max(longer * (1.0F / 3), 1.0F);
+      step_x[i] = spacing * std::sqrt(cosine_squared);
+      step_y[i] = std::copysign(spacing * std::sqrt(1 - cosine_squared), product);
+      slope[i] = spacing / longer;
+      // The nearest power of 2 to the spacing, or to the shorter axis if that is more.
+      const float square = std::max(spacing * spacing, mean - spread);
+      static_assert(Reductions::halvings == 4);
+      scale[i] = (square > 2 ? 0.5F : 1) * (square > 8 ? 0.5F : 1) * (square > 32 ? 0.5F : 1) *
+                 (square > 128 ? 0.5F : 1);
+      top[i] = static_cast<float>(top_of(scale[i], rows));
+      most = std::max(most, (longer > 1 ? 1 : 0) + (longer > 2 ? 1 : 0));
     }
-    long_taps = along;
-    short_taps = aside;
+    taps = most;
   }
 };
 
 template <int Channels>
-[[gnu::always_inline]] inline void read_patches_as(const Pixels& image, const Points& points,
+[[gnu::always_inline]] inline void read_patches_as(const Reductions& reductions, const Points& points,
                                                    const Points& right, const Points& below, int count,
                                                    float* out) {
+  const Pixels image(reductions.pixels);
+  const cv::Point2f last(reductions.size.width - 1, reductions.size.height - 1);
   Packed<Channels> packed;
   for (int first = 0; first < count; first += lanes) {
-    const Patches patches(points, right, below, first);
+    const Patches patches(points, right, below, first, reductions.size.height);
+    Values gains;
+#pragma omp simd
+    for (int i = 0; i < lanes; ++i)
+      gains[i] = 1 / (1 + 2 * (1 - patches.slope[i]) + 2 * std::max(1 - 2 * patches.slope[i], 0.0F));
     Sums<Channels> sums{};
-    Values totals{};
-    for (int aside = -patches.short_taps; aside <= patches.short_taps; ++aside) {
-      for (int along = -patches.long_taps; along <= patches.long_taps; ++along) {
-        Values xs;
-        Values ys;
-        Values weights;
+    for (int tap = -patches.taps; tap <= patches.taps; ++tap) {
+      Values xs;
+      Values ys;
+      Values weights;
 #pragma omp simd
-        for (int i = 0; i < lanes; ++i) {
-          xs[i] = points.x[first + i] + along * patches.cosine[i] - aside * patches.sine[i];
-          ys[i] = points.y[first + i] + along * patches.sine[i] + aside * patches.cosine[i];
-          weights[i] = std::max(1 - std::abs(along) * patches.long_slope[i], 0.0F) *
-                       std::max(1 - std::abs(aside) * patches.short_slope[i], 0.0F);
-          totals[i] += weights[i];
-        }
-        add_weighted<Channels>(image, xs.data(), ys.data(), weights, sums);
+      for (int i = 0; i < lanes; ++i) {
+        xs[i] = patches.scale[i] * within(points.x[first + i] + tap * patches.step_x[i], 0, last.x);
+        ys[i] = patches.scale[i] * within(points.y[first + i] + tap * patches.step_y[i], 0, last.y) +
+                patches.top[i];
+        weights[i] = gains[i] * std::max(1 - std::abs(tap) * patches.slope[i], 0.0F);
       }
+      add_weighted<Channels>(image, xs.data(), ys.data(), weights, sums);
     }
-#pragma omp simd
-    for (int i = 0; i < lanes; ++i) totals[i] = 1 / totals[i];
-    for (int i = 0; i < lanes; ++i) sums[i] *= totals[i];
     packed.set(first, sums);
   }
   std::copy_n(packed.values.begin(), count * Channels, out);
@@ -263,10 +272,20 @@ STIMFORGE_VECTORISED void read_cubic(const cv::Mat& image, const Points& points,
   read_cubic_as<3>(Pixels(image), points, count, out);
 }
 
-STIMFORGE_VECTORISED void read_patches(const cv::Mat& image, const Points& points, const Points& right,
+Reductions::Reductions(const cv::Mat& image)
+    : size(image.size()), pixels(2 * image.rows + 128, image.cols + 1, image.type()) {
+  cv::Mat copy = image;
+  for (int halving = 0; halving <= halvings; ++halving) {
+    if (halving > 0) cv::pyrDown(cv::Mat(copy), copy, {}, cv::BORDER_REPLICATE);
+    const cv::Rect place(0, top_of(std::ldexp(1.0F, -halving), image.rows), copy.cols + 1, copy.rows + 2);
+    cv::copyMakeBorder(copy, pixels(place), 0, 2, 0, 1, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  }
+}
+
+STIMFORGE_VECTORISED void read_patches(const Reductions& image, const Points& points, const Points& right,
                                        const Points& below, int count, float* out) {
-  if (image.channels() == 1) return read_patches_as<1>(Pixels(image), points, right, below, count, out);
-  read_patches_as<3>(Pixels(image), points, right, below, count, out);
+  if (image.pixels.channels() == 1) return read_patches_as<1>(image, points, right, below, count, out);
+  read_patches_as<3>(image, points, right, below, count, out);
 }
 
 }  // namespace stimforge::geometry

@@ -4,6 +4,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/blend_into.hpp"
+#include "stimforge/core/per_value.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -19,63 +21,51 @@ struct Cutout {
   cv::Mat cover;
 };
 
-template <int Channels>
-[[gnu::always_inline]] inline void lift_pixels(const float* image, const float* ground, const uchar* weight,
-                                               int count, float* __restrict colors, float* __restrict cover) {
-  for (int x = 0; x < count; ++x) {
-    const float share = weight[x] * (1.0F / 255);
-    const float gain = weight[x] > 0 ? headroom : 0;
-    cover[x] = headroom * share;
-    for (int i = x * Channels; i < (x + 1) * Channels; ++i)
-      colors[i] = gain * (image[i] - (1 - share) * ground[i]);
+STIMFORGE_VECTORISED void lift_values(const float* image, const float* ground, const float* shares, int count,
+                                      float* __restrict colors) {
+  for (int i = 0; i < count; ++i) {
+    const float own = headroom * (image[i] - (1 - shares[i]) * ground[i]);
+    colors[i] = shares[i] > 0 ? own : 0;
   }
 }
 
 /// With the true ground, its part is taken out of edge pixels. With the image in its place, they keep their
 /// colour.
-STIMFORGE_VECTORISED void lift(const cv::Mat& image, const cv::Mat& ground, const cv::Mat& weight,
-                               Cutout& cutout) {
+Cutout lifted(const cv::Mat& image, const cv::Mat& ground, const cv::Mat& weight) {
+  Cutout cutout{{image.size(), image.type()}, {}};
+  weight.convertTo(cutout.cover, CV_32F, headroom / 255);
+  PerValue per_value(image.cols, image.channels());
   for (int y = 0; y < image.rows; ++y) {
-    auto* colors = cutout.colors.ptr<float>(y);
-    auto* cover = cutout.cover.ptr<float>(y);
-    if (image.channels() == 1) {
-      lift_pixels<1>(image.ptr<float>(y), ground.ptr<float>(y), weight.ptr(y), image.cols, colors, cover);
-    } else {
-      lift_pixels<3>(image.ptr<float>(y), ground.ptr<float>(y), weight.ptr(y), image.cols, colors, cover);
-    }
+    lift_values(image.ptr<float>(y), ground.ptr<float>(y), per_value.shares_of(weight.ptr(y), image.cols),
+                image.cols * image.channels(), cutout.colors.ptr<float>(y));
   }
+  return cutout;
 }
 
-template <int Channels>
-[[gnu::always_inline]] inline void paste_pixels(const float* colors, const float* cover, const uchar* weight,
-                                                int count, float* __restrict image) {
+STIMFORGE_VECTORISED void divide_values(float* __restrict colors, const float* cover, const float* ground,
+                                        int count) {
   constexpr float least_cover = 0.25F * headroom / 255;
-  for (int x = 0; x < count; ++x) {
-    const float share = cover[x] > least_cover ? weight[x] * (1.0F / 255) : 0;
-    const float gain = 1 / std::max(cover[x], least_cover);
-    for (int i = x * Channels; i < (x + 1) * Channels; ++i)
-      image[i] = share * std::min(std::max(colors[i] * gain, 0.0F), 255.0F) + (1 - share) * image[i];
+  for (int i = 0; i < count; ++i) {
+    const float behind = ground[i];
+    colors[i] = cover[i] > least_cover ? std::min(std::max(colors[i] / cover[i], 0.0F), 255.0F) : behind;
   }
 }
 
 /// The colours come from the sharp filter and the edge from `weight`, so no ringing reaches the ground.
-STIMFORGE_VECTORISED void paste(const Cutout& cutout, const cv::Mat& weight, cv::Mat& image) {
-  for (int y = 0; y < image.rows; ++y) {
-    const auto* colors = cutout.colors.ptr<float>(y);
-    const auto* cover = cutout.cover.ptr<float>(y);
-    if (image.channels() == 1) {
-      paste_pixels<1>(colors, cover, weight.ptr(y), image.cols, image.ptr<float>(y));
-    } else {
-      paste_pixels<3>(colors, cover, weight.ptr(y), image.cols, image.ptr<float>(y));
-    }
+void paste(Cutout cutout, const cv::Mat& weight, cv::Mat ground) {
+  PerValue per_value(ground.cols, ground.channels());
+  for (int y = 0; y < ground.rows; ++y) {
+    divide_values(cutout.colors.ptr<float>(y), per_value.of(cutout.cover.ptr<float>(y), ground.cols),
+                  ground.ptr<float>(y), ground.cols * ground.channels());
   }
+  blend_into(cutout.colors, ground, weight, ground);
 }
 
 /// The `area` of a mask, moved. The result has the frame's size.
 cv::Mat carry_mask(const cv::Mat& mask, const cv::Rect& area, const Warp& warp) {
   const cv::Rect target = area.empty() ? area : warp.reach(area);
-  if (target.empty()) return flat_image(mask.size(), CV_8UC1, 0);
   cv::Mat moved = flat_image(mask.size(), CV_8UC1, 0);
+  if (target.empty()) return moved;
   warp.carry({mask(area), area.tl(), 0}, target, Filter::tent).convertTo(moved(target), CV_8U);
   return moved;
 }
@@ -91,9 +81,8 @@ void move_mask(Scene& scene, const Warp& warp) {
 Scene with_object_moved(Scene scene, const RegionMasks& region, const Warp& warp,
                         const WarpOptions& options) {
   const cv::Rect& area = region.bounds;
-  Cutout cutout{{area.size(), scene.image.type()}, {area.size(), CV_32FC1}};
-  lift(scene.image(area), (scene.ground.empty() ? scene.image : scene.ground)(area), region.weight(area),
-       cutout);
+  Cutout cutout = lifted(scene.image(area), (scene.ground.empty() ? scene.image : scene.ground)(area),
+                         region.weight(area));
   const bool is_grown = region.weight.data != scene.mask.data;
 
   scene = with_ground(std::move(scene), region.weight, options.behind, options.level);
@@ -103,8 +92,8 @@ Scene with_object_moved(Scene scene, const RegionMasks& region, const Warp& warp
   if (target.empty()) return scene;
   for (cv::Mat* pixels : {&cutout.colors, &cutout.cover})
     *pixels = warp.carry({*pixels, area.tl(), 0}, target, Filter::lanczos);
-  cv::Mat canvas = scene.image(target);
-  paste(cutout, (is_grown ? carry_mask(region.weight, area, warp) : scene.mask)(target), canvas);
+  paste(std::move(cutout), (is_grown ? carry_mask(region.weight, area, warp) : scene.mask)(target),
+        scene.image(target));
   return scene;
 }
 
