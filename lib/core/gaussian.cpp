@@ -1,167 +1,115 @@
 #include "stimforge/core/gaussian.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numbers>
 #include <numeric>
-#include <span>
 #include <vector>
 
 #include <opencv2/imgproc.hpp>
 
-#include "stimforge/core/simd.hpp"
+#include "stimforge/core/mix_lines.hpp"
+#include "stimforge/core/permute.hpp"
 
 namespace stimforge {
 namespace {
 
-using Lines = std::vector<const float*>;
-
-/// Sums Groups x Lanes values in registers. With Paired, line k and the kth from the end share weight k, and
-/// the middle one comes first.
-template <int Groups, int Lanes, bool Paired>
-[[gnu::always_inline]] inline void mix_block(const Lines& lines, const float* weights, int x,
-                                             float* __restrict out) {
-  const int taps = static_cast<int>(lines.size());
-  std::array<float, std::size_t{Groups} * Lanes> sums;
-  const auto each = [](auto action) __attribute__((always_inline)) {
-#pragma GCC unroll 8
-    for (int group = 0; group < Groups; ++group) {
-#pragma omp simd
-      for (int lane = 0; lane < Lanes; ++lane) action(group * Lanes + lane);
-    }
-  };
-  const int first = Paired ? taps / 2 : 0;
-  each([&, line = lines[first] + x, weight = weights[first]](int i) { sums[i] = weight * line[i]; });
-  for (int tap = first + 1; tap < taps; ++tap) {
-    const float* line = lines[tap] + x;
-    const float* partner = lines[taps - 1 - tap] + x;
-    const float weight = weights[tap];
-    each([&](int i) { sums[i] += weight * (Paired ? line[i] + partner[i] : line[i]); });
-  }
-  each([&](int i) { out[x + i] = sums[i]; });
+int mirrored(int line, int count) {
+  return line >= 0 && line < count ? line : cv::borderInterpolate(line, count, cv::BORDER_REFLECT);
 }
-
-template <bool Paired>
-[[gnu::always_inline]] inline void mix_blocks(const Lines& lines, const float* weights, int width,
-                                              float* out) {
-  constexpr int groups = 7;
-  constexpr int lanes = 16;
-  int x = 0;
-  for (; x + groups * lanes <= width; x += groups * lanes)
-    mix_block<groups, lanes, Paired>(lines, weights, x, out);
-  for (; x < width && width >= 2 * lanes; x += 2 * lanes)
-    mix_block<2, lanes, Paired>(lines, weights, std::min(x, width - 2 * lanes), out);
-  for (; x < width; ++x) mix_block<1, 1, Paired>(lines, weights, x, out);
-}
-
-STIMFORGE_VECTORISED void mix(const Lines& lines, const float* weights, int width, float* out) {
-  mix_blocks<false>(lines, weights, width, out);
-}
-
-STIMFORGE_VECTORISED void mix_symmetric(const Lines& lines, const float* weights, int width, float* out) {
-  mix_blocks<true>(lines, weights, width, out);
-}
-
-int mirrored(int line, int count) { return cv::borderInterpolate(line, count, cv::BORDER_REFLECT); }
 
 cv::Mat1f kernel_of(double sigma) {
   return cv::getGaussianKernel(2 * gaussian_radius(sigma) + 1, sigma, CV_32F);
 }
 
-/// Sums in the order of OpenCV's sepFilter2D, and so to the same bits.
-cv::Mat narrow_blur(const cv::Mat& image, double sigma) {
-  const cv::Mat1f kernel = kernel_of(sigma);
-  const int taps = kernel.rows;
-  const int radius = taps / 2;
+/// Sums in the order of OpenCV's sepFilter2D.
+cv::Mat convolved(const cv::Mat& image, const cv::Mat1f& across, const cv::Mat1f& down) {
   const int channels = image.channels();
   const int width = image.cols * channels;
-  std::vector<float> row(width + 2 * radius * channels);
-  Lines shifts(taps);
-  for (int tap = 0; tap < taps; ++tap) shifts[tap] = &row[tap * channels];
+  const int margin = across.rows / 2 * channels;
+  std::vector<float> row(width + 2 * margin);
+  std::vector<const float*> shifts(across.rows);
+  for (int tap = 0; tap < across.rows; ++tap) shifts[tap] = &row[tap * channels];
+  // Each value of the row's margins, and the one that it mirrors.
+  std::vector<std::pair<int, int>> margins;
+  for (int step = 0; step < across.rows / 2; ++step) {
+    for (const int x : {-1 - step, image.cols + step}) {
+      for (int c = 0; c < channels; ++c)
+        margins.emplace_back(margin + x * channels + c, mirrored(x, image.cols) * channels + c);
+    }
+  }
 
-  cv::Mat1f recent(taps, static_cast<int>(cv::alignSize(width, 16)));
+  // An odd number of cache lines a row, so that rows do not compete for the same few places in the cache.
+  cv::Mat1f recent(std::min(down.rows, image.rows), ((width + 15) / 16 | 1) * 16);
+  std::vector<float*> filtered_rows(image.rows);
+  for (int y = 0; y < image.rows; ++y) filtered_rows[y] = recent[y % recent.rows];
   cv::Mat result(image.size(), image.type());
-  Lines lines(taps);
+  std::vector<const float*> lines(down.rows);
+  const int radius = down.rows / 2;
   for (int y = 0, filtered = 0; y < image.rows; ++y) {
     for (; filtered < std::min(y + radius + 1, image.rows); ++filtered) {
       const auto* source = image.ptr<float>(filtered);
-      std::copy_n(source, width, &row[radius * channels]);
-      for (int step = 0; step < radius; ++step) {
-        for (const int x : {-1 - step, image.cols + step}) {
-          const int shown = mirrored(x, image.cols);
-          for (int c = 0; c < channels; ++c) row[(x + radius) * channels + c] = source[shown * channels + c];
-        }
-      }
-      mix(shifts, kernel[0], width, recent[filtered % taps]);
+      std::copy_n(source, width, &row[margin]);
+      for (const auto& [to, from] : margins) row[to] = source[from];
+      mix_lines(shifts, across[0], width, filtered_rows[filtered]);
     }
-    for (int tap = 0; tap < taps; ++tap) lines[tap] = recent[mirrored(y + tap - radius, image.rows) % taps];
-    mix_symmetric(lines, kernel[0], width, result.ptr<float>(y));
+    for (int tap = 0; tap < down.rows; ++tap)
+      lines[tap] = filtered_rows[mirrored(y + tap - radius, image.rows)];
+    mix_symmetric_lines(lines, down[0], width, result.ptr<float>(y));
   }
   return result;
 }
 
-/// A vertical Gaussian as two of half its variance. Between them only every few rows need be kept; the error
-/// is under a hundredth of a gray level.
-class WideBlur {
- public:
-  explicit WideBlur(double sigma)
-      : kernel_(kernel_of(sigma / std::numbers::sqrt2)),
-        radius_(kernel_.rows / 2),
-        stride_(static_cast<int>(sigma / 1.5)) {}
+/// The cubic B-spline, which has a variance of a third.
+float spline(double distance) {
+  const double outer = std::max(2 - std::abs(distance), 0.0);
+  const double inner = std::max(outer - 1, 0.0);
+  return static_cast<float>(outer * outer * outer - 4 * inner * inner * inner);
+}
 
-  /// Row j of the result lies at row j * stride - radius.
-  [[nodiscard]] cv::Mat reduced(const cv::Mat& image) const {
-    cv::Mat result((image.rows - 1 + 2 * radius_) / stride_ + 1, image.cols, image.type());
-    Lines lines(kernel_.rows);
-    for (int y = 0; y < result.rows; ++y) {
-      for (int tap = 0; tap < kernel_.rows; ++tap)
-        lines[tap] = image.ptr<float>(mirrored(y * stride_ - 2 * radius_ + tap, image.rows));
-      add_up(lines, image.cols * image.channels(), result.ptr<float>(y));
+/// Stretched or squeezed to `rows`, and smoothed by a spline that spans four of the coarser rows.
+cv::Mat with_rows(const cv::Mat& image, int rows) {
+  // Reading many more lines side by side defeats the cache.
+  constexpr int at_once = 9;
+  const double step = 1.0 * image.rows / rows;
+  const double stretch = std::max(step, 1.0);
+  const int taps = cvCeil(4 * stretch);
+  const int width = image.cols * image.channels();
+  cv::Mat result(rows, image.cols, image.type());
+  cv::Mat1f partial(2, width);
+  std::vector<const float*> lines(taps);
+  std::vector<float> weights(taps);
+  for (int y = 0; y < rows; ++y) {
+    const double centre = (y + 0.5) * step - 0.5;
+    const int first = cvFloor(centre - 2 * stretch) + 1;
+    for (int tap = 0; tap < taps; ++tap) {
+      lines[tap] = image.ptr<float>(mirrored(first + tap, image.rows));
+      weights[tap] = spline((first + tap - centre) / stretch);
     }
-    return result;
-  }
-
-  [[nodiscard]] cv::Mat restored(const cv::Mat& reduced, int rows) const {
-    cv::Mat result(rows, reduced.cols, reduced.type());
-    Lines lines;
-    std::vector<float> weights;
-    for (int y = 0; y < rows; ++y) {
-      lines.clear();
-      weights.clear();
-      for (int line = (y + stride_ - 1) / stride_; line * stride_ <= y + 2 * radius_; ++line) {
-        lines.push_back(reduced.ptr<float>(line));
-        weights.push_back(kernel_(line * stride_ - y));
-      }
-      const float sum = std::accumulate(weights.begin(), weights.end(), 0.0F);
-      for (float& weight : weights) weight /= sum;
-      mix(lines, weights.data(), reduced.cols * reduced.channels(), result.ptr<float>(y));
+    const float gain = 1 / std::accumulate(weights.begin(), weights.end(), 0.0F);
+    for (float& weight : weights) weight *= gain;
+    int done = 0;
+    for (int turn = 0; taps - done > at_once; turn = 1 - turn) {
+      mix_lines(Lines(lines).subspan(done, at_once), &weights[done], width, partial[turn]);
+      done += at_once - 1;
+      lines[done] = partial[turn];
+      weights[done] = 1;
     }
-    return result;
+    mix_lines(Lines(lines).subspan(done), &weights[done], width, result.ptr<float>(y));
   }
+  return result;
+}
 
- private:
-  /// A few lines at a time, since reading hundreds side by side defeats the cache.
-  void add_up(const Lines& lines, int width, float* out) const {
-    constexpr std::size_t most = 12;
-    std::vector<float> sum(width);
-    std::vector<float> next(width);
-    for (std::size_t first = 0; first < lines.size(); first += most) {
-      Lines some = {sum.data()};
-      std::vector<float> weights = {1};
-      for (std::size_t tap = first; tap < std::min(first + most, lines.size()); ++tap) {
-        some.push_back(lines[tap]);
-        weights.push_back(kernel_(static_cast<int>(tap)));
-      }
-      mix(some, weights.data(), width, first + most < lines.size() ? next.data() : out);
-      sum.swap(next);
-    }
-  }
-
-  cv::Mat1f kernel_;
-  int radius_;
-  int stride_;
-};
+/// Blurs a copy with two pixels to a sigma. The splines that reduce and restore it do part of the blurring.
+cv::Mat wide_blur(const cv::Mat& image, double sigma) {
+  const cv::Size small(cvCeil(2 * image.cols / sigma), cvCeil(2 * image.rows / sigma));
+  const auto kernel = [&](double scale) {
+    return kernel_of(std::sqrt(std::pow(sigma * scale, 2) - 2.0 / 3));
+  };
+  const cv::Mat reduced = with_rows(transposed(with_rows(image, small.height)), small.width);
+  const cv::Mat blurred =
+      convolved(reduced, kernel(1.0 * small.height / image.rows), kernel(1.0 * small.width / image.cols));
+  return with_rows(transposed(with_rows(blurred, image.cols)), image.rows);
+}
 
 }  // namespace
 
@@ -169,10 +117,9 @@ int gaussian_radius(double sigma) { return static_cast<int>(std::ceil(4 * sigma)
 
 cv::Mat gaussian_blur(const cv::Mat& image, double sigma) {
   CV_Assert(image.depth() == CV_32F && sigma > 0);
-  if (sigma <= 4) return narrow_blur(image, sigma);
-  const WideBlur blur(sigma);
-  const cv::Mat columns = blur.reduced(image).t();
-  return blur.restored(blur.restored(blur.reduced(columns), image.cols).t(), image.rows);
+  if (sigma > 4) return wide_blur(image, sigma);
+  const cv::Mat1f kernel = kernel_of(sigma);
+  return convolved(image, kernel, kernel);
 }
 
 }  // namespace stimforge

@@ -4,9 +4,15 @@
 
 #include "stimforge/core/blend_into.hpp"
 #include "stimforge/core/light.hpp"
+#include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
+
+STIMFORGE_VECTORISED void to_gray(const float* colors, int count, float* __restrict gray) {
+  for (int x = 0; x < count; ++x)
+    gray[x] = 0.114F * colors[3 * x + 2] + (0.587F * colors[3 * x + 1] + 0.299F * colors[3 * x]);
+}
 
 cv::Mat by_rows(const cv::Mat& levels, void (*convert)(const float*, int, float*)) {
   const cv::Mat image = to_float(levels);
@@ -47,6 +53,11 @@ cv::Mat to_bytes(const cv::Mat& image) {
 cv::Mat with_channels(const cv::Mat& image, int channels) {
   if (image.channels() == channels) return image;
   cv::Mat converted;
+  if (image.type() == CV_32FC3) {
+    converted.create(image.size(), CV_32FC1);
+    for (int y = 0; y < image.rows; ++y) to_gray(image.ptr<float>(y), image.cols, converted.ptr<float>(y));
+    return converted;
+  }
   cv::cvtColor(image, converted, channels == 1 ? cv::COLOR_RGB2GRAY : cv::COLOR_GRAY2RGB);
   return converted;
 }

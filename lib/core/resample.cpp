@@ -7,6 +7,9 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/mix_lines.hpp"
+#include "stimforge/core/permute.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -36,6 +39,8 @@ struct Taps {
     const double stretch = std::max(step, 1.0);
     const double radius = radius_of(filter) * stretch;
     count = static_cast<int>(std::ceil(2 * radius));
+    lines.reserve(static_cast<std::size_t>(count) * outputs);
+    weights.reserve(lines.capacity());
     for (int output = 0; output < outputs; ++output) {
       const double centre = start + (output + 0.5) * step - 0.5;
       const int first = static_cast<int>(std::floor(centre - radius)) + 1;
@@ -51,45 +56,48 @@ struct Taps {
   [[nodiscard]] cv::Range used() const { return {lines.front(), lines.back() + 1}; }
 };
 
-template <typename Pixel>
-[[gnu::always_inline]] inline void add_scaled(const Pixel* row, float weight, int width,
-                                              float* __restrict sum) {
-  for (int x = 0; x < width; ++x) sum[x] += weight * static_cast<float>(row[x]);
+STIMFORGE_VECTORISED void widen(const uchar* bytes, int count, float* __restrict values) {
+  std::copy_n(bytes, count, values);
 }
 
-STIMFORGE_VECTORISED void mix_rows(const cv::Mat& input, const Taps& taps, bool clip, cv::Mat& output) {
+STIMFORGE_VECTORISED void clip(float* values, int count) {
+  for (int x = 0; x < count; ++x) values[x] = clipped(values[x]);
+}
+
+/// `input` holds the lines that the taps use.
+cv::Mat mix_rows(const cv::Mat& input, const Taps& taps, bool clips) {
   const int width = input.cols * input.channels();
   const int first_line = taps.used().start;
-  for (int y = 0; y < output.rows; ++y) {
-    auto* sum = output.ptr<float>(y);
-    std::fill_n(sum, width, 0.0F);
-    for (int tap = y * taps.count; tap < (y + 1) * taps.count; ++tap) {
-      const int line = taps.lines[tap] - first_line;
-      if (input.depth() == CV_8U) {
-        add_scaled(input.ptr<uchar>(line), taps.weights[tap], width, sum);
-      } else {
-        add_scaled(input.ptr<float>(line), taps.weights[tap], width, sum);
-      }
+  cv::Mat output(static_cast<int>(taps.lines.size()) / taps.count, input.cols, CV_32FC(input.channels()));
+  // Bytes become floats a line at a time, so that a large photo is never held as floats.
+  cv::Mat recent(input.depth() == CV_8U ? std::min(taps.count, input.rows) : 0, input.cols, output.type());
+  std::vector<const float*> lines(taps.count);
+  for (int y = 0, converted = 0; y < output.rows; ++y) {
+    for (int tap = 0; tap < taps.count; ++tap) {
+      const int line = taps.lines[y * taps.count + tap] - first_line;
+      for (; !recent.empty() && converted <= line; ++converted)
+        widen(input.ptr(converted), width, recent.ptr<float>(converted % recent.rows));
+      lines[tap] = recent.empty() ? input.ptr<float>(line) : recent.ptr<float>(line % recent.rows);
     }
-    if (!clip) continue;
-    for (int x = 0; x < width; ++x) sum[x] = std::min(std::max(sum[x], 0.0F), 255.0F);
+    mix_lines(lines, &taps.weights[y * taps.count], width, output.ptr<float>(y));
+    if (clips) clip(output.ptr<float>(y), width);
   }
+  return output;
 }
 
 }  // namespace
 
 cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, Filter filter) {
   CV_Assert(!image.empty() && (image.depth() == CV_8U || image.depth() == CV_32F) && !window.empty());
+  const cv::Rect crop = cv::Rect(window) & cv::Rect({}, image.size());
+  if (image.depth() == CV_8U && cv::Rect2d(crop) == window && crop.size() == size)
+    return to_float(image(crop));
   const Taps across(window.x, window.width, image.cols, size.width, filter);
   const Taps down(window.y, window.height, image.rows, size.height, filter);
 
   // Mixing whole rows vectorises, so the horizontal pass runs on the transpose.
-  const cv::Mat columns = image(down.used(), across.used()).t();
-  cv::Mat mixed_columns(size.width, columns.cols, CV_32FC(image.channels()));
-  mix_rows(columns, across, false, mixed_columns);
-  cv::Mat result(size, mixed_columns.type());
-  mix_rows(mixed_columns.t(), down, true, result);
-  return result;
+  return mix_rows(transposed(mix_rows(transposed(image(down.used(), across.used())), across, false)), down,
+                  true);
 }
 
 cv::Mat resample_padded(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, double level,

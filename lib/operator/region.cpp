@@ -1,5 +1,6 @@
 #include "stimforge/operator/region.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <opencv2/imgproc.hpp>
@@ -21,6 +22,15 @@ cv::Mat near_to(const cv::Mat& seeds, double reach) {
   cv::distanceTransform(seeds(area) == 0, distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
   distance.convertTo(weight(area), CV_8U, -255, 255 * (reach + 1));
   return weight;
+}
+
+/// Several times faster than OpenCV's operations with a scalar.
+template <typename Function>
+cv::Mat mapped(const cv::Mat& mask, Function function) {
+  cv::Mat result(mask.size(), CV_8UC1);
+  for (int y = 0; y < mask.rows; ++y)
+    std::transform(mask.ptr(y), mask.ptr(y) + mask.cols, result.ptr(y), function);
+  return result;
 }
 
 cv::Mat boundary_weight(const cv::Mat& mask, double reach) {
@@ -49,8 +59,9 @@ RegionMasks make_region(const Scene& scene, const RegionOptions& options) {
   } else {
     const double grow = scene.in_pixels(options.grow);
     const cv::Mat object = grow > 0 ? cv::max(scene.mask, near_to(scene.mask >= 128, grow)) : scene.mask;
-    masks.weight = options.region == Region::object ? object : ~object;
-    masks.readable = masks.weight == 255;
+    masks.weight =
+        options.region == Region::object ? object : mapped(object, [](uchar share) { return ~share; });
+    masks.readable = mapped(masks.weight, [](uchar share) { return share == 255 ? 255 : 0; });
   }
   masks.bounds = cv::boundingRect(masks.weight);
   return masks;

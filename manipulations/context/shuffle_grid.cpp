@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -13,17 +14,39 @@ struct ShuffleGridOptions {
   int pieces = 4;
 };
 
-/// The pieces that hold none of the object. All have one size; the last few rows and columns may be left
-/// over.
+/// All have one size, so the last few rows and columns may be left over.
 std::vector<cv::Rect> free_pieces(const Scene& scene, const ShuffleGridOptions& options,
                                   const RegionMasks& region) {
   const cv::Size size = scene.image.size() / options.pieces;
   std::vector<cv::Rect> pieces;
   for (int index = 0; !size.empty() && index < options.pieces * options.pieces; ++index) {
     const cv::Rect piece({index % options.pieces * size.width, index / options.pieces * size.height}, size);
-    if (cv::countNonZero(region.readable(piece)) == size.area()) pieces.push_back(piece);
+    int y = piece.y;
+    while (y < piece.br().y && std::memchr(region.readable.ptr(y, piece.x), 0, size.width) == nullptr) ++y;
+    if (y == piece.br().y) pieces.push_back(piece);
   }
   return pieces;
+}
+
+/// Row by row, so that each pixel is written once and in order. `places` are in reading order.
+cv::Mat rearranged(const cv::Mat& image, const std::vector<cv::Rect>& pieces,
+                   const std::vector<cv::Rect>& places) {
+  cv::Mat result(image.size(), image.type());
+  std::size_t first = 0;
+  for (int y = 0; y < image.rows; ++y) {
+    int x = 0;
+    const auto copy = [&](cv::Point from, int count) {
+      if (count > 0) std::memcpy(result.ptr(y, x), image.ptr(from.y, from.x), count * image.elemSize());
+      x += count;
+    };
+    while (first < places.size() && places[first].br().y <= y) ++first;
+    for (std::size_t i = first; i < places.size() && places[i].y <= y; ++i) {
+      copy({x, y}, places[i].x - x);
+      copy(pieces[i].tl() + cv::Point(0, y - places[i].y), places[i].width);
+    }
+    copy({x, y}, image.cols - x);
+  }
+  return result;
 }
 
 Scene shuffle_grid(Scene scene, const ShuffleGridOptions& options, StepInputs& inputs) {
@@ -31,9 +54,7 @@ Scene shuffle_grid(Scene scene, const ShuffleGridOptions& options, StepInputs& i
   if (places.size() < 2) fail("fewer than two pieces are free of the object; use more pieces");
   std::vector<cv::Rect> pieces = places;
   while (!std::ranges::equal(pieces, places, std::not_equal_to())) inputs.random.shuffle(pieces);
-  const cv::Mat before = scene.ground.empty() ? scene.image : scene.ground;
-  scene.image = before.clone();
-  for (std::size_t i = 0; i < places.size(); ++i) before(pieces[i]).copyTo(scene.image(places[i]));
+  scene.image = rearranged(scene.ground.empty() ? scene.image : scene.ground, pieces, places);
   if (!scene.ground.empty()) scene.ground = scene.image;
   return scene;
 }

@@ -4,6 +4,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/geometry/support/affine.hpp"
 #include "stimforge/manipulations/occlusion/support/window.hpp"
@@ -38,11 +39,7 @@ struct ApertureOptions {
 
 /// The flank of a Gaussian, from 3.6 standard deviations, where it rounds to 0, up to its peak.
 [[gnu::always_inline]] inline float gaussian_flank(float rise) {
-  const float power = 3.6F * 3.6F / 2 / 8 * (1 - rise) * (1 - rise);
-  float value =
-      1 - power * (1 - power * 0.5F * (1 - power * (1 / 3.0F) * (1 - power * 0.25F * (1 - power * 0.2F))));
-  for (int squaring = 0; squaring < 3; ++squaring) value *= value;
-  return value;
+  return fast_exp2(-3.6F * 3.6F / 2 * std::numbers::log2e_v<float> * (1 - rise) * (1 - rise));
 }
 
 struct Opening {
@@ -63,53 +60,64 @@ struct Opening {
         is_gaussian(options.profile == Profile::gaussian && edge > 1) {}
 };
 
-/// The window over `area`, whose size it has.
-STIMFORGE_VECTORISED void draw(const Opening opening, const cv::Rect area, cv::Mat& window) {
+STIMFORGE_VECTORISED void draw_row(const Opening opening, float dy, int count, uchar* __restrict row) {
   const float shorter = std::min(opening.radii.x, opening.radii.y);
   const cv::Point2f squeeze(shorter / opening.radii.x, shorter / opening.radii.y);
   // A hard edge is antialiased over one pixel, centred on the rim.
   const float slope = 1 / std::max(opening.edge, 1.0F);
   const float lift = std::max(1 - opening.edge, 0.0F) / 2;
-  for (int y = 0; y < area.height; ++y) {
-    const float dy = std::abs(area.y + y + 0.5F - opening.centre.y);
-    uchar* __restrict row = window.ptr(y);
-    const auto fill = [&](auto depth, auto profile) __attribute__((always_inline)) {
-      for (int x = 0; x < area.width; ++x) {
-        const float rise = depth(std::abs(area.x + x + 0.5F - opening.centre.x)) * slope + lift;
-        row[x] =
-            static_cast<uchar>(static_cast<int>(255 * profile(std::min(std::max(rise, 0.0F), 1.0F)) + 0.5F));
-      }
-    };
-    const auto with_depth = [&](auto depth) __attribute__((always_inline)) {
-      if (opening.is_gaussian) return fill(depth, [](float rise) { return gaussian_flank(rise); });
-      fill(depth, [](float rise) { return raised_cosine(rise); });
-    };
-    if (opening.is_round) {
-      const float square = dy * dy * squeeze.y * squeeze.y;
-      with_depth([&](float dx) { return shorter - std::sqrt(dx * dx * squeeze.x * squeeze.x + square); });
-    } else {
-      with_depth([&](float dx) { return std::min(opening.radii.x - dx, opening.radii.y - dy); });
+  const auto fill = [&](auto depth, auto profile) __attribute__((always_inline)) {
+    for (int x = 0; x < count; ++x) {
+      const float rise = depth(std::abs(x + 0.5F - opening.centre.x)) * slope + lift;
+      row[x] = static_cast<uchar>(
+          static_cast<int>(255 * profile(fast_min(fast_max(rise, 0), 1)) +
+                           0.5F));  // NOLINT(bugprone-incorrect-roundings): never negative.
     }
+  };
+  const auto with_depth = [&](auto depth) __attribute__((always_inline)) {
+    if (opening.is_gaussian) return fill(depth, [](float rise) { return gaussian_flank(rise); });
+    fill(depth, [](float rise) { return raised_cosine(rise); });
+  };
+  if (opening.is_round) {
+    const float square = dy * dy * squeeze.y * squeeze.y;
+    with_depth([&](float dx) { return shorter - std::sqrt(dx * dx * squeeze.x * squeeze.x + square); });
+  } else {
+    with_depth([&](float dx) { return std::min(opening.radii.x - dx, opening.radii.y - dy); });
   }
 }
 
-cv::Mat window_over(const cv::Rect& area, const Scene& scene, const ApertureOptions& options) {
-  cv::Mat window(area.size(), CV_8UC1);
-  draw(Opening(scene, options), area, window);
+cv::Mat window_of(const Scene& scene, const ApertureOptions& options) {
+  const Opening opening(scene, options);
+  cv::Mat window(scene.image.size(), CV_8UC1);
+  for (int y = 0; y < window.rows; ++y) {
+    // The centre is on a pixel or between two, so rows come in pairs.
+    const int twin = cvRound(2 * opening.centre.y) - 1 - y;
+    if (twin >= 0 && twin < y) {
+      std::copy_n(window.ptr(twin), window.cols, window.ptr(y));
+    } else {
+      draw_row(opening, std::abs(y + 0.5F - opening.centre.y), window.cols, window.ptr(y));
+    }
+  }
   return window;
 }
 
 /// Whether part of the chosen instance would keep under half its contrast.
-bool dims_object(const Scene& scene, const ApertureOptions& options, const RegionMasks& region) {
-  if (region.region == Region::context || scene.box.empty()) return false;
-  return cv::countNonZero((window_over(scene.box, scene, options) < 128) & (scene.mask(scene.box) >= 128)) >
-         0;
+bool dims_object(const Scene& scene, const cv::Mat& window, const RegionMasks& region) {
+  if (region.region == Region::context) return false;
+  const cv::Rect box = scene.box;
+  uchar dimmed = 0;
+  for (int y = box.y; y < box.br().y; ++y) {
+    const uchar* object = scene.mask.ptr(y, box.x);
+    const uchar* open = window.ptr(y, box.x);
+    for (int x = 0; x < box.width; ++x) dimmed |= object[x] & ~open[x];
+  }
+  return dimmed >= 128;
 }
 
 Scene aperture(Scene scene, const ApertureOptions& options, StepInputs& inputs) {
   if (options.center == Centre::object && scene.box.empty()) fail("center=object needs an object mask");
-  if (dims_object(scene, options, inputs.region)) report_cut(scene, options.cut, "the aperture");
-  const cv::Mat window = window_over(cv::Rect({}, scene.image.size()), scene, options);
+  const cv::Mat window = window_of(scene, options);
+  if (dims_object(scene, window, inputs.region)) report_cut(scene, options.cut, "the aperture");
   return occlusion::seen_through(std::move(scene), window, options.level, inputs.region.region);
 }
 
@@ -134,7 +142,8 @@ Operator declare_aperture() {
           .parameter("level", &ApertureOptions::level, "The gray around it.", {0, 255, "gray level"})
           .requires_source("object within the aperture",
                            [](const Scene& scene, const ApertureOptions& options, const RegionMasks& region) {
-                             return options.cut == Cut::allow || !dims_object(scene, options, region);
+                             return options.cut == Cut::allow ||
+                                    !dims_object(scene, window_of(scene, options), region);
                            }));
 }
 

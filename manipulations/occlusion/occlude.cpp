@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/geometry/support/background.hpp"
@@ -54,30 +55,49 @@ struct Oval {
 /// The window that an oval leaves along one row. Its rim is antialiased over a pixel.
 class OvalRow {
  public:
-  [[gnu::always_inline]] OvalRow(const Oval& oval, int first, int y)
+  [[gnu::always_inline]] OvalRow(const Oval& oval, int first, int count, int y)
       : inverse_(1 / oval.radii.x, 1 / oval.radii.y),
         step_(oval.axis.x * inverse_.x, -oval.axis.y * inverse_.y),
         // Thinner than a pixel, it covers less than one.
         most_(std::min(2 * oval.radii.y, 1.0F)) {
     const cv::Point2f offset = cv::Point2f(first + 0.5F, y + 0.5F) - oval.centre;
     start_ = {oval.axis.dot(offset) * inverse_.x, static_cast<float>(oval.axis.cross(offset)) * inverse_.y};
+    touched = span_within(1 + inverse_.y, 1, count);
+    covered = span_within(1 - inverse_.y, -1, count);
   }
+
+  /// Counted from the first pixel. The row is open beyond the one, and shut within the other.
+  cv::Range touched;
+  cv::Range covered;
 
   /// Whole blocks vectorise, where a short row's remainder would not.
   [[nodiscard, gnu::always_inline]] std::array<int, block> from(int first) const {
-    std::array<int, block> open;
+    std::array<int, block> open{};
+    if (first >= covered.start && first + block <= covered.end) return open;
 #pragma omp simd
     for (int x = 0; x < block; ++x) {
       const float u = start_.x + (first + x) * step_.x;
       const float v = start_.y + (first + x) * step_.y;
       const float slope = u * u * inverse_.x * inverse_.x + v * v * inverse_.y * inverse_.y;
       const float outside = (u * u + v * v - 1) / (2 * std::sqrt(slope) + 1e-12F);
-      open[x] = static_cast<int>(255.5F - 255 * most_ * std::min(std::max(0.5F - outside, 0.0F), 1.0F));
+      open[x] = static_cast<int>(255.5F - 255 * most_ * fast_min(fast_max(0.5F - outside, 0), 1));
     }
     return open;
   }
 
  private:
+  /// The pixels in the oval at `size` times its own, with `spare` more at both ends.
+  [[nodiscard, gnu::always_inline]] cv::Range span_within(float size, int spare, int count) const {
+    const float inverse = 1 / step_.dot(step_);
+    const float middle = -start_.dot(step_) * inverse;
+    const cv::Point2f nearest = start_ + middle * step_;
+    const float room = size * size - nearest.dot(nearest);
+    if (size <= 0 || room <= 0) return {0, 0};
+    const float half = std::sqrt(room * inverse) + spare;
+    const auto pixel = [&](float x) { return static_cast<int>(std::clamp<float>(x, 0, count)); };
+    return {pixel(middle - half), pixel(middle + half + 1)};
+  }
+
   cv::Point2f inverse_;
   cv::Point2f step_;
   float most_;
@@ -88,11 +108,11 @@ STIMFORGE_VECTORISED double hidden_by(const Oval oval, const cv::Mat& window, co
   const cv::Rect area = oval.bounds() & subject.box;
   double hidden = 0;
   for (int y = area.y; y < area.br().y; ++y) {
-    const OvalRow row(oval, area.x, y);
+    const OvalRow row(oval, area.x, area.width, y);
     const uchar* open = window.ptr(y) + area.x;
     const uchar* weight = subject.weight.ptr(y - subject.box.y) + area.x - subject.box.x;
     int sum = 0;
-    for (int first = 0; first < area.width; first += block) {
+    for (int first = row.touched.start; first < row.touched.end; first += block) {
       const auto left = row.from(first);
       const auto add = [&](int x) { return weight[first + x] * std::max(open[first + x] - left[x], 0); };
       if (first + block <= area.width) {
@@ -111,9 +131,9 @@ STIMFORGE_VECTORISED double hidden_by(const Oval oval, const cv::Mat& window, co
 STIMFORGE_VECTORISED void close(const Oval oval, cv::Mat& window) {
   const cv::Rect area = oval.bounds() & cv::Rect(0, 0, window.cols, window.rows);
   for (int y = area.y; y < area.br().y; ++y) {
-    const OvalRow row(oval, area.x, y);
+    const OvalRow row(oval, area.x, area.width, y);
     uchar* __restrict open = window.ptr(y) + area.x;
-    for (int first = 0; first < area.width; first += block) {
+    for (int first = row.touched.start; first < row.touched.end; first += block) {
       const auto left = row.from(first);
 #pragma omp simd
       for (int x = 0; x < block; ++x)

@@ -5,17 +5,35 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/permute.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/geometry/support/sampling.hpp"
 
 namespace stimforge::geometry {
 namespace {
 
-cv::Mat surrounded(const Layer& layer, int margin) {
-  cv::Mat pixels;
-  cv::copyMakeBorder(layer.pixels, pixels, margin, margin, margin, margin,
-                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(layer.beyond));
-  return pixels;
+/// The `area` of the frame as a layer shows it. Where the layer holds all of it, the pixels are shared.
+cv::Mat view_of(const Layer& layer, const cv::Rect& area) {
+  const cv::Rect common = area & cv::Rect(layer.origin, layer.pixels.size());
+  if (common == area) return layer.pixels(area - layer.origin);
+  cv::Mat view = flat_image(area.size(), layer.pixels.type(), layer.beyond);
+  if (!common.empty()) layer.pixels(common - layer.origin).copyTo(view(common - area.tl()));
+  return view;
+}
+
+/// Around the image of `area` under a linear map and a shift.
+cv::Rect2d around(const cv::Rect2d& area, const cv::Matx22d& linear, cv::Point2d shift) {
+  const cv::Size2d size(std::abs(linear(0, 0)) * area.width + std::abs(linear(0, 1)) * area.height,
+                        std::abs(linear(1, 0)) * area.width + std::abs(linear(1, 1)) * area.height);
+  return {linear * centre_of(area) + shift - cv::Point2d(size) / 2, size};
+}
+
+STIMFORGE_VECTORISED void line_up(cv::Point2f start, cv::Point2f step, Points& points) {
+  for (int i = 0; i < batch; ++i) {
+    points.x[i] = start.x + i * step.x;
+    points.y[i] = start.y + i * step.y;
+  }
 }
 
 class Affine : public Warp {
@@ -29,76 +47,59 @@ class Affine : public Warp {
 
   [[nodiscard]] cv::Point2d operator()(cv::Point2d point) const { return linear_ * point + shift_; }
 
-  [[nodiscard]] cv::Rect2d around(const cv::Rect2d& area) const {
-    const cv::Size2d size(std::abs(linear_(0, 0)) * area.width + std::abs(linear_(0, 1)) * area.height,
-                          std::abs(linear_(1, 0)) * area.width + std::abs(linear_(1, 1)) * area.height);
-    return {(*this)(centre_of(area)) - cv::Point2d(size) / 2, size};
-  }
+  [[nodiscard]] cv::Rect2d landing(const cv::Rect2d& area) const { return around(area, linear_, shift_); }
+
+  [[nodiscard]] bool is_exact() const override { return keeps_grid_; }
 
   [[nodiscard]] cv::Rect reach(const cv::Rect& area) const override {
     const double spill = keeps_grid_ ? 0 : 2 + cv::norm(linear_.col(0));
-    const cv::Rect2d landed = around(area);
+    const cv::Rect2d landed = landing(area);
     return cv::Rect2d(landed.x - spill, landed.y - spill, landed.width + 2 * spill,
                       landed.height + 2 * spill) &
            cv::Rect2d(frame_);
   }
 
   [[nodiscard]] cv::Mat carry(const Layer& layer, const cv::Rect& target, Filter filter) const override {
-    if (keeps_grid_) return permuted(layer, target);
+    if (keeps_grid_) return rearranged(layer, target);
     const bool is_zoom = linear_(0, 1) == 0 && linear_(1, 0) == 0;
     return is_zoom ? zoomed(layer, target, filter) : turned(layer, target, filter);
   }
 
  private:
-  [[nodiscard]] cv::Mat permuted(const Layer& layer, const cv::Rect& target) const {
-    cv::Mat pixels = layer.pixels;
-    if (linear_(0, 0) == 0) pixels = cv::Mat(pixels.t());
-    const bool flips_x = linear_(0, 0) + linear_(0, 1) < 0;
-    const bool flips_y = linear_(1, 0) + linear_(1, 1) < 0;
-    if (flips_x || flips_y) {
-      cv::Mat flipped;
-      const int around_y_or_both = flips_y ? -1 : 1;
-      cv::flip(pixels, flipped, flips_x ? around_y_or_both : 0);
-      pixels = flipped;
-    }
-    const cv::Rect landed = around(cv::Rect(layer.origin, layer.pixels.size()));
-    if (landed == target) return pixels;
-    cv::Mat result = flat_image(target.size(), pixels.type(), layer.beyond);
-    const cv::Rect common = landed & target;
-    if (!common.empty()) pixels(common - landed.tl()).copyTo(result(common - target.tl()));
-    return result;
+  [[nodiscard]] cv::Mat rearranged(const Layer& layer, const cv::Rect& target) const {
+    const Permutation permutation{linear_(0, 0) == 0, linear_(0, 0) + linear_(0, 1) < 0,
+                                  linear_(1, 0) + linear_(1, 1) < 0};
+    const cv::Matx22d back = linear_.t();
+    return permuted(view_of(layer, around(target, back, -(back * shift_))), permutation);
   }
 
   [[nodiscard]] cv::Mat zoomed(const Layer& layer, const cv::Rect& target, Filter filter) const {
     const double zoom = linear_(0, 0);
-    const cv::Point2d corner =
-        (cv::Point2d(target.tl()) - shift_) / zoom - cv::Point2d(layer.origin - cv::Point(1, 1));
-    return resample(surrounded(layer, 1), {corner, cv::Size2d(target.size()) / zoom}, target.size(), filter);
+    const cv::Rect wider(layer.origin - cv::Point(1, 1), layer.pixels.size() + cv::Size(2, 2));
+    const cv::Point2d corner = (cv::Point2d(target.tl()) - shift_) / zoom - cv::Point2d(wider.tl());
+    return resample(view_of(layer, wider), {corner, cv::Size2d(target.size()) / zoom}, target.size(), filter);
   }
 
+  /// A tile at a time, which keeps a slanted line's pixels in the cache.
   [[nodiscard]] cv::Mat turned(const Layer& layer, const cv::Rect& target, Filter filter) const {
-    constexpr int margin = 4;
-    // Bands this tall keep a slanted line's pixels in the cache.
-    constexpr int band = 32;
-    const cv::Mat source = to_float(surrounded(layer, margin));
-    const cv::Matx22d back = linear_.inv();
+    constexpr int margin = 3;
+    const cv::Matx22d back = linear_.t();
     const cv::Point2d half(0.5, 0.5);
-    const cv::Point2d corner = back * (cv::Point2d(target.tl()) + half - shift_) - half -
-                               cv::Point2d(layer.origin - cv::Point(margin, margin));
-    const cv::Point2f step = back * cv::Point2d(1, 0);
-    cv::Mat result = filter == Filter::tent ? flat_image(target.size(), source.type(), 0)
-                                            : cv::Mat(target.size(), source.type());
+    const int type = CV_32FC(layer.pixels.channels());
+    cv::Mat result =
+        filter == Filter::tent ? flat_image(target.size(), type, 0) : cv::Mat(target.size(), type);
     Points points;
-    for (int top = 0; top < target.height; top += band) {
-      for (int x = 0; x < target.width; x += batch) {
-        for (int y = top; y < std::min(top + band, target.height); ++y) {
-          const cv::Point2f start = corner + back * cv::Point2d(x, y);
-          for (int i = 0; i < batch; ++i) {
-            points.x[i] = start.x + i * step.x;
-            points.y[i] = start.y + i * step.y;
-          }
+    for (int top = target.y; top < target.br().y; top += batch) {
+      for (int left = target.x; left < target.br().x; left += batch) {
+        const cv::Rect tile = cv::Rect(left, top, batch, batch) & target;
+        const cv::Rect read = cv::Rect(around(tile, back, -(back * shift_))) - cv::Point(margin, margin) +
+                              cv::Size(2 * margin, 2 * margin);
+        const cv::Mat source = to_float(view_of(layer, read));
+        for (int y = top; y < tile.br().y; ++y) {
+          line_up(back * (cv::Point2d(left, y) + half - shift_) - half - cv::Point2d(read.tl()),
+                  back * cv::Point2d(1, 0), points);
           (filter == Filter::tent ? add_linear : read_cubic)(
-              source, points, std::min(batch, target.width - x), result.ptr<float>(y, x));
+              source, points, tile.width, result.ptr<float>(y - target.y, left - target.x));
         }
       }
     }
@@ -131,7 +132,7 @@ bool cuts_object(const Scene& scene, const RegionMasks& region, const Motion& mo
   if (region.region == Region::context || scene.box.empty()) return false;
   const Affine affine(motion, scene.image.size());
   const cv::Rect2d frame(cv::Rect({}, scene.image.size()));
-  if (const cv::Rect2d landed = affine.around(scene.box); (landed & frame) == landed) return false;
+  if (const cv::Rect2d landed = affine.landing(scene.box); (landed & frame) == landed) return false;
   for (int y = scene.box.y; y < scene.box.br().y; ++y) {
     // The frame is convex, so a row's ends decide for all of it.
     const cv::Rect run = cv::boundingRect(scene.mask(cv::Rect(scene.box.x, y, scene.box.width, 1)) >= 128);

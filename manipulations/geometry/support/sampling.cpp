@@ -6,6 +6,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 
 // Addresses and weights are worked out for many points side by side. Each point's pixels are then fetched by
@@ -26,7 +27,7 @@ using Values = std::array<float, lanes>;
 }
 
 [[gnu::always_inline]] inline float within(float value, float least, float most) {
-  return std::min(std::max(value, least), most);
+  return fast_min(fast_max(value, least), most);
 }
 
 struct Pixels {

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/blend_into.hpp"
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/per_value.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
@@ -47,7 +48,7 @@ STIMFORGE_VECTORISED void divide_values(float* __restrict colors, const float* c
   constexpr float least_cover = 0.25F * headroom / 255;
   for (int i = 0; i < count; ++i) {
     const float behind = ground[i];
-    colors[i] = cover[i] > least_cover ? std::min(std::max(colors[i] / cover[i], 0.0F), 255.0F) : behind;
+    colors[i] = cover[i] > least_cover ? clipped(colors[i] / cover[i]) : behind;
   }
 }
 
@@ -72,6 +73,11 @@ cv::Mat carry_mask(const cv::Mat& mask, const cv::Rect& area, const Warp& warp) 
 
 void move_mask(Scene& scene, const Warp& warp) {
   if (scene.mask.empty()) return;
+  if (warp.is_exact() && !scene.box.empty() && warp.reach(scene.box).area() == scene.box.area()) {
+    scene.mask = warp.carry({scene.mask, {}, 0}, cv::Rect({}, scene.mask.size()), Filter::tent);
+    scene.box = warp.reach(scene.box);
+    return;
+  }
   const cv::Rect all = cv::boundingRect(scene.mask);
   const cv::Mat mask = carry_mask(scene.mask, all, warp);
   scene.box = cv::boundingRect(scene.box == all ? mask : carry_mask(scene.mask, scene.box, warp));

@@ -19,6 +19,8 @@ class Warp {
   virtual ~Warp() = default;
   /// Holds every pixel of the frame that those of `area` land on.
   [[nodiscard]] virtual cv::Rect reach(const cv::Rect& area) const = 0;
+  /// Whether pixels land on pixels, so that reach() is tight.
+  [[nodiscard]] virtual bool is_exact() const { return false; }
   /// The `target` of the frame once `layer` has moved. A mask may come back as float.
   [[nodiscard]] virtual cv::Mat carry(const Layer& layer, const cv::Rect& target, Filter filter) const = 0;
 };

@@ -9,7 +9,11 @@ namespace stimforge::occlusion {
 namespace {
 
 STIMFORGE_VECTORISED void multiply(const uchar* a, const uchar* b, int count, uchar* __restrict out) {
-  for (int x = 0; x < count; ++x) out[x] = static_cast<std::uint16_t>(a[x] * b[x] + 127) / 255;
+  for (int x = 0; x < count; ++x) {
+    // Rounds the product over 255 in 16 bits.
+    const auto product = static_cast<std::uint16_t>(a[x] * b[x] + 128);
+    out[x] = static_cast<std::uint16_t>(product + (product >> 8)) >> 8;
+  }
 }
 
 }  // namespace

@@ -311,10 +311,12 @@ def blur_context(inputs):
 def fit(inputs):
     x, y, width, height = cv2.boundingRect(inputs.mask)
     half = round(max(width, height) / 0.7 / 2)
-    top, left = max(y + height // 2 - half, 0), max(x + width // 2 - half, 0)
-    window, size = np.s_[top : top + 2 * half, left : left + 2 * half], (inputs.side,) * 2
-    image = cv2.resize(inputs.image[window], size, interpolation=cv2.INTER_LANCZOS4)
-    return with_box(clipped(image), cv2.resize(inputs.mask[window], size))
+    top, left = y + height // 2 - half, x + width // 2 - half
+    beyond = [max(length, 0) for start in (top, left) for length in (-start, start + 2 * half - inputs.side)]
+    window, size = np.s_[max(top, 0) : top + 2 * half, max(left, 0) : left + 2 * half], (inputs.side,) * 2
+    image = cv2.copyMakeBorder(inputs.image[window], *beyond, cv2.BORDER_CONSTANT, value=GRAYS)
+    mask = cv2.copyMakeBorder(inputs.mask[window], *beyond, cv2.BORDER_CONSTANT)
+    return with_box(clipped(cv2.resize(image, size, interpolation=cv2.INTER_LANCZOS4)), cv2.resize(mask, size))
 
 
 def in_color(function):
