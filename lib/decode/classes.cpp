@@ -1,6 +1,9 @@
 #include "stimforge/decode/classes.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "stimforge/core/error.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -15,6 +18,13 @@ double ratio_choice(double target, double distractor) {
 }
 
 }  // namespace
+
+void check_features(const Matrix& features, std::size_t stimuli) {
+  if (std::cmp_not_equal(features.rows(), stimuli))
+    fail("{} rows of features for {} stimuli", features.rows(), stimuli);
+  // Quicker than testing each value. The readers refuse values large enough for the sum to overflow.
+  if (!std::isfinite(features.sum())) fail("the features hold NaN or infinity");
+}
 
 Matrix signed_targets(const Factor& category, const Indices& rows) {
   Matrix targets = Matrix::Constant(rows.size(), category.levels(), -1);

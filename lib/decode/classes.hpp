@@ -7,6 +7,9 @@
 
 namespace stimforge::analysis {
 
+/// Throws unless there is a row of finite values for each stimulus.
+void check_features(const Matrix& features, std::size_t stimuli);
+
 /// 1 in the column of each row's category, and -1 elsewhere.
 Matrix signed_targets(const Factor& category, const Indices& rows);
 /// Each row's exponentials, divided by their sum.

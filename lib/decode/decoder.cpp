@@ -7,6 +7,7 @@
 #include "stimforge/decode/scaler.hpp"
 #include "stimforge/decode/svm.hpp"
 #include "stimforge/stats/parallel.hpp"
+#include "stimforge/stats/wording.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -22,13 +23,10 @@ void check_trainable(const Labels& labels, const std::vector<Folds>& plans, bool
     };
     for (const Folds& folds : plans) {
       if (distinct(folds) >= needed) continue;
-      const std::size_t sources = distinct(labels.source.codes);
-      fail(
-          "the category '{}' has {} source{} in {} fold{}, but each category needs sources in at least {} "
-          "folds{}",
-          labels.category.names[category], sources, sources == 1 ? "" : "s", distinct(folds),
-          distinct(folds) == 1 ? "" : "s", needed,
-          calibrated ? " for Platt probabilities, and in 2 for the other decoders" : "");
+      fail("the category '{}' has {} in {}, but each category needs sources in at least {} folds{}",
+           labels.category.names[category], counted(distinct(labels.source.codes), "source"),
+           counted(distinct(folds), "fold"), needed,
+           calibrated ? " for Platt probabilities, and in 2 for the other decoders" : "");
     }
   }
 }
@@ -50,8 +48,7 @@ FoldScores score_fold(const Matrix& features, const Factor& category, const Fold
     // The penalty ignores rotations, so only the rows' inner products matter.
     return {logistic_probabilities(narrowed(scaled), category, rows, options.cost_used())};
   }
-  const Matrix kernel = standardised_gram(features, rows.train);
-  return {svm_scores(kernel, category, folds, fold, options.cost_used(), options.calibrate).scores};
+  return {svm_scores(features, category, folds, fold, options.cost_used(), options.calibrate).scores};
 }
 
 }  // namespace
@@ -88,18 +85,13 @@ Decoder::Decoder(const Labels& labels, DecoderOptions options, const Random& ran
     : category_(labels.category), options_(std::move(options)) {
   options_.check();
   if (category_.levels() < 2) fail("decoding needs at least 2 categories");
-  const bool svm = options_.kind == DecoderKind::svm;
-  if (svm && labels.size() > max_svm_rows) {
-    fail("{} stimuli are over the SVM's limit of {}; use ridge or logistic", labels.size(), max_svm_rows);
-  }
   folds_ = plan_folds(labels, options_.folds, options_.repetitions, random.stream("folds"));
-  check_trainable(labels, folds_, svm && options_.calibrate);
+  check_trainable(labels, folds_, options_.kind == DecoderKind::svm && options_.calibrate);
 }
 
 Decoding Decoder::decode(const Matrix& features, const Progress& progress) const {
   const int stimuli = category_.codes.size();
-  if (features.rows() != stimuli) fail("{} rows of features for {} stimuli", features.rows(), stimuli);
-  if (!features.allFinite()) fail("the features hold NaN or infinity");
+  check_features(features, stimuli);
   const int count = fold_count(folds_.front());
   const auto score = [&](int task) {
     return score_fold(features, category_, folds_[task / count], task % count, options_);

@@ -11,9 +11,6 @@ namespace stimforge::analysis {
 enum class DecoderKind { svm, ridge, logistic };
 const Texts& decoder_names();
 
-/// Each thread holds the inner products of all rows, 8 bytes to a pair.
-constexpr int max_svm_rows = 20'000;
-
 struct DecoderOptions {
   DecoderKind kind = DecoderKind::svm;
   /// By default, ratio if the decoder gives probabilities, and hard if not.

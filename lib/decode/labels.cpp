@@ -55,14 +55,15 @@ LabelTable read_labels(const Table& table, const ColumnNames& names) {
   if (const Role fold(table, names, "fold"); fold.exists())
     labels.folds = factor(fold, "fold").sorted().codes;
 
-  const auto shared_id = [&](const Role& role, const char* what) {
+  const auto shared_id = [&](const Role& role, const char* what, bool zero_is_none) {
     return per_stimulus(table, stimuli, what, [&](std::size_t row) {
       const std::string text = role.text(row);
-      return is_missing(text) || parse_number(text) == 0 ? "" : fmt::format("{} {}", what, text);
+      return is_missing(text) || (zero_is_none && parse_number(text) == 0) ? ""
+                                                                           : fmt::format("{} {}", what, text);
     });
   };
-  labels.backgrounds = shared_id(Role(table, names, "background_id"), "background");
-  labels.scenes = shared_id(Role(table, {}, "donor_image_id"), "photo");
+  labels.backgrounds = shared_id(Role(table, names, "background_id"), "background", true);
+  labels.scenes = shared_id(Role(table, {}, "donor_image_id"), "photo", false);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (labels.scenes[i].empty()) labels.scenes[i] = labels.backgrounds[i];
   }

@@ -28,7 +28,7 @@ void check_same_rows(const Matrix& a, const Matrix& b) {
 }  // namespace
 
 LinearModel fit_pls(Matrix features, Matrix targets, int components) {
-  LinearModel model{column_means(features), Matrix::Zero(features.cols(), targets.cols()),
+  LinearModel model{column_means(features), Matrix::Zero(targets.cols(), features.cols()),
                     column_means(targets)};
   features.rowwise() -= model.centre;
   targets.rowwise() -= model.intercept;
@@ -50,7 +50,7 @@ LinearModel fit_pls(Matrix features, Matrix targets, int components) {
     const Matrix loading = transposed_times(features, scores) / energy;
     const Matrix explained = transposed_times(scores, targets);
     covariance -= times(loading, explained);
-    model.weights += times(rotation, explained) / energy;
+    model.weights += times(rotation, explained).transpose() / energy;
     rotations.push_back(rotation);
     loadings.push_back(loading);
   }

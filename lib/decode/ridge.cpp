@@ -42,8 +42,7 @@ class RidgePath {
 
   [[nodiscard]] Matrix weights(double penalty) const {
     const Matrix along = coefficients(inverse_eigenvalues(penalty));
-    return wide_ ? transposed_times(x_, transposed_times(directions_, along))
-                 : transposed_times(system_.vectors, along);
+    return wide_ ? times(transposed_times(along, directions_), x_) : transposed_times(along, system_.vectors);
   }
 
  private:
@@ -97,8 +96,7 @@ RidgeFit fit_ridge_classifier(const Matrix& features, const Factor& category, co
   const Scaler scaler(features, train);
   RidgeFit fit =
       fit_centred(scaler.apply(features, train), scaler.centre, signed_targets(category, train), penalties);
-  for (int column = 0; column < features.cols(); ++column)
-    fit.model.weights.row(column) *= scaler.inverse_scale[column];
+  fit.model.weights.array().rowwise() *= scaler.inverse_scale.array();
   return fit;
 }
 

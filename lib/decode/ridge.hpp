@@ -5,9 +5,10 @@
 
 namespace stimforge::analysis {
 
-/// Predicts (x - centre) weights + intercept.
+/// Predicts (x - centre) weightsᵀ + intercept.
 struct LinearModel {
   RowVector centre;
+  /// A row for each output.
   Matrix weights;
   RowVector intercept;
 

@@ -1,15 +1,23 @@
 #include "stimforge/decode/scaler.hpp"
 
+#include <array>
+
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
-STIMFORGE_VECTORISED void add_offsets(const double* row, const double* origin, int count,
-                                      double* __restrict sum, double* __restrict squares) {
+/// Several at once keep the sums in registers, and more of the memory's lanes busy.
+constexpr int rows_at_once = 6;
+
+STIMFORGE_VECTORISED void add_offsets(const std::array<const double*, rows_at_once> rows,
+                                      const double* origin, int count, double* __restrict sum,
+                                      double* __restrict squares) {
   for (int i = 0; i < count; ++i) {
-    sum[i] += row[i] - origin[i];
-    squares[i] += (row[i] - origin[i]) * (row[i] - origin[i]);
+    for (const double* row : rows) {
+      sum[i] += row[i] - origin[i];
+      squares[i] += (row[i] - origin[i]) * (row[i] - origin[i]);
+    }
   }
 }
 
@@ -25,8 +33,12 @@ Scaler::Scaler(const MatrixView& features, const Indices& train) : centre(featur
   const int columns = features.cols();
   Values sum(columns);
   Values squares(columns);
-  for (const int row : train)
-    add_offsets(features.row(row).data(), centre.data(), columns, sum.data(), squares.data());
+  for (std::size_t first = 0; first < train.size(); first += rows_at_once) {
+    std::array<const double*, rows_at_once> rows{};
+    for (std::size_t r = 0; r < rows.size(); ++r)
+      rows[r] = first + r < train.size() ? features.row(train[first + r]).data() : centre.data();
+    add_offsets(rows, centre.data(), columns, sum.data(), squares.data());
+  }
   inverse_scale.resize(columns);
   for (int column = 0; column < columns; ++column) {
     const double offset = sum[column] / train.size();

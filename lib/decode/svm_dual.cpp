@@ -155,11 +155,15 @@ double bias_of(const Variables& variables, const Extremes& extremes) {
 
 }  // namespace
 
+void check_both_classes(ValueView targets) {
+  if (std::abs(std::reduce(targets.begin(), targets.end())) == targets.size())
+    fail("an SVM needs rows of both classes");
+}
+
 Machine solve_svm_dual(const Matrix& kernel, ValueView targets, double cost, Values start) {
   const int count = targets.size();
   if (count > index_mask) fail("the SVM takes at most {} rows", index_mask);
-  if (std::abs(std::reduce(targets.begin(), targets.end())) == count)
-    fail("an SVM needs rows of both classes");
+  check_both_classes(targets);
   start.resize(count);
   balance(start);
   Variables variables(count);

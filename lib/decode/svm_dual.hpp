@@ -4,11 +4,14 @@
 
 namespace stimforge::analysis {
 
-/// Its decision value for x is bias + Σ weights[i] K(i, x).
+/// Its decision value is bias + Σ weights[i] v[i], where v is a row of the matrix that its solver took.
 struct Machine {
   Values weights;
   double bias = 0;
 };
+
+/// Throws if all targets are alike.
+void check_both_classes(ValueView targets);
 
 /// Minimises ½‖w‖² + cost Σ hinge, with a free bias, given the rows' inner products and their targets of ±1.
 /// The weights of a similar machine, as `start`, make it faster but do not change the optimum.

@@ -8,6 +8,7 @@
 #include "stimforge/decode/classes.hpp"
 #include "stimforge/stats/parallel.hpp"
 #include "stimforge/stats/resampling.hpp"
+#include "stimforge/stats/wording.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -54,10 +55,9 @@ class SplitDrawer {
     const int fewest = scarcest->size();
     held_out_ = options.held_out.value_or(std::clamp(fewest / 2, 1, 3));
     if (held_out_ < 1 || held_out_ >= fewest) {
-      fail(
-          "the category '{}' has {} source{} in the style '{}': too few to hold out {} and train on the rest",
-          labels.category.names[scarcest - own.begin()], fewest, fewest == 1 ? "" : "s", options.train,
-          held_out_);
+      fail("the category '{}' has {} in the style '{}': too few to hold out {} and train on the rest",
+           labels.category.names[scarcest - own.begin()], counted(fewest, "source"), options.train,
+           held_out_);
     }
   }
 
@@ -109,12 +109,6 @@ void test_split(const Matrix& features, const Labels& labels, const Indices& tra
   transfer.penalties[split] = fit.penalty;
 }
 
-void check_features(const Matrix& features, const Labels& labels) {
-  if (std::cmp_not_equal(features.rows(), labels.size()))
-    fail("{} rows of features for {} stimuli", features.rows(), labels.size());
-  if (!features.allFinite()) fail("the features hold NaN or infinity");
-}
-
 }  // namespace
 
 std::vector<Partition> draw_transfer_splits(const Labels& labels, const TransferOptions& options,
@@ -141,7 +135,7 @@ Values Transfer::style_means() const { return row_means(accuracy.transpose()); }
 
 Transfer test_transfer(const Matrix& features, const Labels& labels, const std::vector<Partition>& splits,
                        const Values& penalties, const Progress& progress) {
-  check_features(features, labels);
+  check_features(features, labels.size());
   Transfer transfer = blank_transfer(labels, splits.size());
   const auto test = [&](int split) {
     test_split(features, labels, splits[split].train, splits[split].test, penalties, split, transfer);
@@ -154,7 +148,7 @@ std::vector<TransferCell> sweep_transfer(const Matrix& features, const Labels& l
                                          const std::vector<Partition>& splits, const Indices& site_counts,
                                          const Indices& image_counts, const Values& penalties,
                                          const Random& random, const Progress& progress) {
-  check_features(features, labels);
+  check_features(features, labels.size());
   std::vector<TransferCell> cells;
   for (const int sites : site_counts) {
     if (sites < 1 || sites > features.cols()) fail("cannot draw {} of {} sites", sites, features.cols());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "stimforge/core/simd.hpp"
 #include "stimforge/stats/distributions.hpp"
 
 namespace stimforge::analysis {
@@ -45,6 +46,43 @@ void extend_basis(std::vector<Values>& basis, Values column) {
   basis.push_back(std::move(column));
 }
 
+struct PairSums {
+  double count;
+  double a;
+  double b;
+  double aa;
+  double ab;
+  double bb;
+};
+
+/// Of the offsets from two origins, over the pairs that have both values.
+STIMFORGE_VECTORISED PairSums sum_pairs(ValueView first, ValueView second, ValueView counts, double a0,
+                                        double b0) {
+  double n = 0;
+  double a = 0;
+  double b = 0;
+  double aa = 0;
+  double ab = 0;
+  double bb = 0;
+#pragma omp simd reduction(+ : n, a, b, aa, ab, bb)
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    const double given = counts[i];
+    const double u = first[i] - a0;
+    const double v = second[i] - b0;
+    const bool whole = defined(u + v);
+    const double count = whole ? given : 0;
+    const double x = whole ? u : 0;
+    const double y = whole ? v : 0;
+    n += count;
+    a += count * x;
+    b += count * y;
+    aa += count * x * x;
+    ab += count * x * y;
+    bb += count * y * y;
+  }
+  return {n, a, b, aa, ab, bb};
+}
+
 }  // namespace
 
 const std::vector<std::string>& correlation_names() {
@@ -57,6 +95,16 @@ double correlate(ValueView a, ValueView b, Correlation method) {
   const Values first = direction(a, rows, method);
   const Values second = direction(b, rows, method);
   return first.empty() || second.empty() ? undefined : std::clamp(dot(first, second), -1.0, 1.0);
+}
+
+double correlate_counted(ValueView a, ValueView b, ValueView counts) {
+  const PairSums plain = sum_pairs(a, b, counts, 0, 0);
+  const double n = plain.count;
+  const PairSums sums = sum_pairs(a, b, counts, plain.a / n, plain.b / n);
+  const bool both_vary = is_real_spread(std::sqrt(sums.aa / n), plain.a / n) &&
+                         is_real_spread(std::sqrt(sums.bb / n), plain.b / n);
+  return n >= fewest_pairs && both_vary ? std::clamp(sums.ab / std::sqrt(sums.aa * sums.bb), -1.0, 1.0)
+                                        : undefined;
 }
 
 double correlation_p(double r, std::size_t pairs) {
@@ -90,8 +138,10 @@ PartialCorrelation PartialCorrelation::corrected(double of_a, double of_b, doubl
 PartialCorrelation partial_correlation(ValueView a, ValueView b, const std::vector<Values>& controls,
                                        Correlation method) {
   Indices rows = defined_in_both(a, b);
-  for (const Values& control : controls)
-    std::erase_if(rows, [&](int row) { return !defined(control.at(row)); });
+  for (const Values& control : controls) {
+    check_paired(a, control);
+    std::erase_if(rows, [&](int row) { return !defined(control[row]); });
+  }
   const Values first = direction(a, rows, method);
   const Values second = direction(b, rows, method);
   if (first.empty() || second.empty()) return {};

@@ -11,6 +11,9 @@ const std::vector<std::string>& correlation_names();
 
 /// Over the pairs that have both values. Undefined for fewer than three, or if either side is constant.
 double correlate(ValueView a, ValueView b, Correlation method = Correlation::pearson);
+/// The same by Pearson, with each pair counted as often as `counts` says. It copies nothing, which suits a
+/// bootstrap.
+double correlate_counted(ValueView a, ValueView b, ValueView counts);
 double correlation_p(double r, std::size_t pairs);
 
 /// The reliability of the whole, from the correlation of its halves.

@@ -145,6 +145,14 @@ Matrix narrowed(Matrix matrix) {
   return gram_factor(row_gram(matrix));
 }
 
+RowVector solve_positive_definite(Matrix matrix, RowVector right) {
+  use_one_blas_thread();
+  const int size = matrix.rows();
+  if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', size, 1, matrix.data(), size, right.data(), size) != 0)
+    fail("a system of equations could not be solved; the values may be too large");
+  return right;
+}
+
 Eigensystem symmetric_eigensystem(Matrix matrix) {
   use_one_blas_thread();
   const int size = matrix.rows();

@@ -52,6 +52,9 @@ Matrix gram_factor(Matrix gram);
 /// Rows with the same inner products as those of `matrix`, and no more columns than rows.
 Matrix narrowed(Matrix matrix);
 
+/// The x with `matrix` x = `right`.
+RowVector solve_positive_definite(Matrix matrix, RowVector right);
+
 struct Eigensystem {
   /// Ascending.
   Values values;

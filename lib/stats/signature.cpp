@@ -11,12 +11,20 @@ namespace {
 /// Turns a value for every stimulus into the points that are correlated.
 class Points {
  public:
-  Points(const Level& level, const Indices& stimuli) : stimuli_(stimuli) {
-    if (level.conditions != nullptr)
-      conditions_ = {level.conditions->names, pick(level.conditions->codes, stimuli)};
+  Points(const Level& level, const Indices& stimuli) : level_(level), stimuli_(stimuli) {
+    if (level.conditions != nullptr) members_.resize(level.conditions->levels());
+    for (const int stimulus : members_.empty() ? Indices() : stimuli)
+      members_[level.conditions->codes[stimulus]].push_back(stimulus);
   }
   Values operator()(const Values& values) const {
-    return conditions_ ? conditions_->means(pick(values, stimuli_)) : pick(values, stimuli_);
+    if (level_.conditions == nullptr) return pick(values, stimuli_);
+    Values means(members_.size());
+    std::ranges::transform(members_, means.begin(), [&](const Indices& members) {
+      RunningMean running;
+      for (const int stimulus : members) running.add(values[stimulus]);
+      return running.value();
+    });
+    return means;
   }
   std::vector<Values> operator()(const Control& control) const {
     std::vector<Values> columns;
@@ -26,8 +34,10 @@ class Points {
   }
 
  private:
+  const Level& level_;
   const Indices& stimuli_;
-  std::optional<Factor> conditions_;
+  /// The stimuli of each condition.
+  std::vector<Indices> members_;
 };
 
 double correlation_on(const Signature& a, const Signature& b, const Level& level, const Indices& stimuli) {
@@ -64,9 +74,13 @@ double reliability(const Signature& signature, const Level& level) {
 double reliability(const Signature& signature, const Level& level, const Indices& stimuli) {
   if (signature.halves.empty()) return 1;
   const Points points(level, stimuli);
+  const bool by_counts = level.conditions == nullptr && level.method == Correlation::pearson;
+  Values counts(signature.halves.front().first.size());
+  for (const int stimulus : stimuli) ++counts[stimulus];
   RunningMean result;
   for (const auto& [first, second] : signature.halves) {
-    result.add(spearman_brown(correlate(points(first), points(second), level.method)));
+    result.add(spearman_brown(by_counts ? correlate_counted(first, second, counts)
+                                        : correlate(points(first), points(second), level.method)));
   }
   return result.value();
 }

@@ -90,8 +90,12 @@ Indices geometric_steps(int least, int most, int steps) {
   return counts;
 }
 
-Indices defined_in_both(ValueView a, ValueView b) {
+void check_paired(ValueView a, ValueView b) {
   if (a.size() != b.size()) fail("{} values cannot be paired with {}", a.size(), b.size());
+}
+
+Indices defined_in_both(ValueView a, ValueView b) {
+  check_paired(a, b);
   return indices_where(a.size(), [&](int index) { return defined(a[index]) && defined(b[index]); });
 }
 

@@ -92,6 +92,8 @@ Indices indices_where(std::size_t count, const Test& test) {
   return passed;
 }
 
+/// Throws if their lengths differ.
+void check_paired(ValueView a, ValueView b);
 /// Where both have a value.
 Indices defined_in_both(ValueView a, ValueView b);
 

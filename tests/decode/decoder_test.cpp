@@ -5,7 +5,7 @@
 #include "simulation.hpp"
 #include "stimforge/decode/projection.hpp"
 #include "stimforge/decode/scaler.hpp"
-#include "stimforge/decode/svm_dual.hpp"
+#include "stimforge/decode/svm_primal.hpp"
 #include "support/checks.hpp"
 
 namespace stimforge::analysis {
@@ -147,6 +147,41 @@ TEST_CASE("the SVM closes its duality gap, with duplicates and from any start") 
       CHECK(std::abs(gap) < 1e-3);
     }
   }
+}
+
+TEST_CASE("the primal SVM is the dual one, with useless, repeated or separating features and at any cost") {
+  constexpr int rows = 150;
+  Values targets(rows, -1);
+  for (int i = 0; i < rows; i += 5) targets[i] = 1;
+  for (const int columns : {1, 4, 25}) {
+    for (const double signal : {0.0, 0.5, 6.0}) {
+      Matrix features = noise(rows, columns + 2, columns);
+      for (int i = 0; i < rows; ++i) features(i, 0) += signal * targets[i];
+      features.col(1) = features.col(0);
+      features.col(2).setZero();
+      features.row(1) = features.row(0);
+      const Matrix kernel = row_gram(features);
+      for (const double cost : {1e-4, 1.0, 100.0}) {
+        CAPTURE(fmt::format("{} columns, signal {}, cost {}", columns, signal, cost));
+        const auto decisions = [](const Matrix& data, const Machine& machine) {
+          return Matrix(times(data, Matrix::Map(machine.weights.data(), data.cols(), 1)).array() +
+                        machine.bias);
+        };
+        const Matrix primal = decisions(features, solve_svm_primal(features, targets, cost));
+        CHECK((primal - decisions(kernel, solve_svm_dual(kernel, targets, cost))).cwiseAbs().maxCoeff() <
+              1e-3);
+      }
+    }
+  }
+}
+
+TEST_CASE("many stimuli decode alike whichever solver their number of features selects") {
+  const Labels labels = crossed_labels(2, 100, 5);
+  const Matrix few = patterns(labels.category, 4, 0) + noise(labels.size(), 4, 1);
+  Matrix padded = Matrix::Zero(few.rows(), 200);
+  padded.leftCols(4) = few;
+  const Decoder decoder(labels, {.folds = 3, .repetitions = 1}, Random(0));
+  CHECK((decoder.decode(few).scores - decoder.decode(padded).scores).cwiseAbs().maxCoeff() < 1e-3);
 }
 
 TEST_CASE("ridge's leave-one-out error is that of refitting, even with far more features than rows") {

@@ -144,6 +144,11 @@ TEST_CASE("transfer is tested only on sources that no style was trained on") {
                  {"1 source"});
 }
 
+TEST_CASE("a background numbered 0 is none, but a donor numbered 0 is a scene") {
+  const std::string text = "category,background_id,donor_image_id\na,0,0\na,0,\nb,3,\n";
+  CHECK(read_labels(Table::parse(text, "labels.csv")).labels.scenes == Texts{"photo 0", "", "background 3"});
+}
+
 TEST_CASE("a perfect model reaches the ceiling of predictivity, and CKA ignores rotation and scale") {
   Labels labels = crossed_labels(10, 100, 1);
   const Matrix features = noise(1000, 8, 0);

@@ -107,9 +107,8 @@ struct Population {
     const Decoding platt = Decoder(labels, {}, Random(0)).decode(x);
     expected.check("svm_platt/two_afc_ratio", mean(platt.accuracy()), within(1e-3));
     expected.check("svm_platt/I1_ratio", platt.accuracy(), within(1e-3));
-    const Matrix kernel = standardised_gram(x, hold_out(labels.folds, 0).train);
     Values sigmoids;
-    for (const Sigmoid& fit : svm_scores(kernel, labels.category, labels.folds, 0, 1, true).sigmoids) {
+    for (const Sigmoid& fit : svm_scores(x, labels.category, labels.folds, 0, 1, true).sigmoids) {
       sigmoids.insert(sigmoids.end(), {fit.a, fit.b});
     }
     expected.check("svm_platt/A_B_by_class_fold0", sigmoids, within(1e-3));

@@ -37,6 +37,16 @@ Factor ten_conditions(int stimuli) {
 
 }  // namespace
 
+TEST_CASE("a correlation with counts is that of the repeated pairs") {
+  const Values a = {1, 4, undefined, 2, 9, 3};
+  const Values b = {2, 3, 5, undefined, 7, 1};
+  const Indices drawn = {0, 0, 0, 1, 2, 3, 5, 5};
+  CHECK(correlate_counted(a, b, Values{3, 1, 1, 1, 0, 2}) ==
+        doctest::Approx(correlate(pick(a, drawn), pick(b, drawn))));
+  CHECK(!defined(correlate_counted(a, b, Values{1, 1, 5, 5, 0, 0})));
+  CHECK(!defined(correlate_counted(Values(6, 0.1), b, Values(6, 1))));
+}
+
 TEST_CASE("a correlation without variance or pairs is undefined, never 0") {
   CHECK(!defined(correlate(Values{0.1 + 0.2, 0.3, 0.3}, Values{1, 2, 4})));
   CHECK(!defined(correlate(Values{1, 2, undefined}, Values{1, 2, 4})));
