@@ -110,12 +110,6 @@ std::vector<Tally> tally_by_observer(const Trials& trials) {
   return tally_by(trials, trials.observers.size(), &Trial::observer);
 }
 
-std::vector<Tally> tally_by_category(const Trials& trials) {
-  const Factor& category = trials.stimuli.category;
-  return tally_by(trials, category.levels(),
-                  [&](const Trial& trial) { return category.codes[trial.stimulus]; });
-}
-
 Tally tally_all(const Trials& trials) {
   return tally_by(trials, 1, [](const Trial&) { return 0; }).front();
 }

@@ -37,7 +37,6 @@ struct Tally {
 };
 std::vector<Tally> tally_by_stimulus(const Trials& trials);
 std::vector<Tally> tally_by_observer(const Trials& trials);
-std::vector<Tally> tally_by_category(const Trials& trials);
 Tally tally_all(const Trials& trials);
 
 /// C1: the mean of I1 in each condition, and its standard error over stimuli.

@@ -1,19 +1,9 @@
 #pragma once
 
 #include "stimforge/decode/folds.hpp"
-#include "stimforge/stats/matrix.hpp"
+#include "stimforge/decode/linear_model.hpp"
 
 namespace stimforge::analysis {
-
-/// Predicts (x - centre) weightsᵀ + intercept.
-struct LinearModel {
-  RowVector centre;
-  /// A row for each output.
-  Matrix weights;
-  RowVector intercept;
-
-  [[nodiscard]] Matrix predict(const Matrix& features, const Indices& rows) const;
-};
 
 struct RidgeFit {
   LinearModel model;

@@ -99,14 +99,24 @@ Transfer blank_transfer(const Labels& labels, std::size_t splits) {
   return {Matrix(splits, labels.condition.levels()), Values(splits)};
 }
 
-void test_split(const Matrix& features, const Labels& labels, const Indices& train, const Indices& test,
-                const Values& penalties, int split, Transfer& transfer) {
-  const RidgeFit fit = fit_ridge_classifier(features, labels.category, train, penalties);
-  const Values accuracy = row_means(
-      pair_accuracy(fit.model.predict(features, test), pick(labels.category.codes, test), Rule::hard));
-  const Factor styles{labels.condition.names, pick(labels.condition.codes, test)};
-  std::ranges::copy(styles.means(accuracy), transfer.accuracy.row(split).data());
-  transfer.penalties[split] = fit.penalty;
+/// `splits` fill the rows of `transfer` from `first` on.
+void test_splits(const Matrix& features, const Labels& labels, std::span<const Partition> splits,
+                 const Values& penalties, int first, Transfer& transfer) {
+  std::vector<LinearModel> models;
+  std::vector<Indices> tested;
+  for (const Partition& split : splits) {
+    RidgeFit fit = fit_ridge_classifier(features, labels.category, split.train, penalties);
+    transfer.penalties[first + models.size()] = fit.penalty;
+    models.push_back(std::move(fit.model));
+    tested.push_back(split.test);
+  }
+  const std::vector<Matrix> scores = predict_together(models, features, tested);
+  for (int i = 0; i < std::ssize(scores); ++i) {
+    const Values accuracy =
+        row_means(pair_accuracy(scores[i], pick(labels.category.codes, tested[i]), Rule::hard));
+    const Factor styles{labels.condition.names, pick(labels.condition.codes, tested[i])};
+    std::ranges::copy(styles.means(accuracy), transfer.accuracy.row(first + i).data());
+  }
 }
 
 }  // namespace
@@ -133,14 +143,27 @@ Texts scenes_on_both_sides(const Labels& labels, const std::vector<Partition>& s
 
 Values Transfer::style_means() const { return row_means(accuracy.transpose()); }
 
+Values Transfer::style_deviations() const {
+  Values deviations(accuracy.cols());
+  for (int style = 0; style < accuracy.cols(); ++style)
+    deviations[style] = standard_deviation(column_of(accuracy, style));
+  return deviations;
+}
+
 Transfer test_transfer(const Matrix& features, const Labels& labels, const std::vector<Partition>& splits,
                        const Values& penalties, const Progress& progress) {
   check_features(features, labels.size());
   Transfer transfer = blank_transfer(labels, splits.size());
-  const auto test = [&](int split) {
-    test_split(features, labels, splits[split].train, splits[split].test, penalties, split, transfer);
+  // Batches are small enough for the cache, and many enough to keep the threads busy.
+  constexpr std::size_t weights_in_batch = 1'000'000;
+  const std::size_t batch = std::max<std::size_t>(
+      1, std::min(splits.size() / 48, weights_in_batch / (features.cols() * labels.category.levels())));
+  const auto test = [&](int index) {
+    const std::size_t first = index * batch;
+    test_splits(features, labels, std::span(splits).subspan(first, std::min(batch, splits.size() - first)),
+                penalties, first, transfer);
   };
-  in_parallel(splits.size(), test, progress);
+  in_parallel((splits.size() + batch - 1) / batch, test, progress);
   return transfer;
 }
 
@@ -169,8 +192,9 @@ std::vector<TransferCell> sweep_transfer(const Matrix& features, const Labels& l
     const Matrix subset =
         pick_columns(features, sample(first_indices(features.cols()), site_counts[step], stream));
     for (TransferCell& cell : std::span(cells).subspan(step * image_counts.size(), image_counts.size())) {
-      const Indices train(splits[split].train.begin(), splits[split].train.begin() + cell.images);
-      test_split(subset, labels, train, splits[split].test, penalties, split, cell.transfer);
+      Partition fewer = splits[split];
+      fewer.train.resize(cell.images);
+      test_splits(subset, labels, {&fewer, 1}, penalties, split, cell.transfer);
     }
   };
   in_parallel(splits.size() * site_counts.size(), test_subset, progress);

@@ -32,6 +32,7 @@ struct Transfer {
   Values penalties;
 
   [[nodiscard]] Values style_means() const;
+  [[nodiscard]] Values style_deviations() const;
 };
 Transfer test_transfer(const Matrix& features, const Labels& labels, const std::vector<Partition>& splits,
                        const Values& penalties = default_penalties, const Progress& progress = {});

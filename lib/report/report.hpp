@@ -49,13 +49,13 @@ struct Report {
   std::string title;
   /// Shown at the top of the page and inside every figure.
   std::string warning = {};
-  std::string lead = {};
-  /// Listed before the sections, the worst first.
-  std::vector<Verdict> verdicts = {};
   std::vector<std::string> notes = {};
   /// Those with nothing in them are left out.
   std::vector<Section> sections = {};
   Pictures pictures = {};
+  std::string lead = {};
+  /// Listed before the sections, the worst first.
+  std::vector<Verdict> verdicts = {};
 };
 
 constexpr std::string_view report_page = "report.html";

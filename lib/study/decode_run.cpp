@@ -2,6 +2,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/decode/population.hpp"
+#include "stimforge/study/caveats.hpp"
 #include "stimforge/study/observer_files.hpp"
 #include "stimforge/study/results_folder.hpp"
 

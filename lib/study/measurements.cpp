@@ -5,7 +5,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/decode/population.hpp"
-#include "stimforge/study/observer_files.hpp"
+#include "stimforge/study/caveats.hpp"
 #include "stimforge/study/set_features.hpp"
 
 namespace stimforge::analysis {

@@ -192,22 +192,4 @@ Files decoding_files(const Labels& labels, const Decoder& decoder, const Decodin
   return files;
 }
 
-void note_caveats(const Labels& labels, const Progress& progress) {
-  if (labels.has_sources() || !labels.folds.empty() || labels.condition.levels() < 2) return;
-  progress.note(
-      "No two stimuli share a source_id. If the conditions are versions of the same photos, give that "
-      "column, or "
-      "the decoder is tested on photos that it was trained on.");
-}
-
-void note_grid_end(const std::string& name, ValueView chosen, const Values& penalties,
-                   const Progress& progress) {
-  const double share = share_at_grid_end(chosen, penalties);
-  if (!(share > 0)) return;
-  progress.note(
-      fmt::format("{}: the ridge penalty was at an end of its grid in {:.0f}% of the fits (median {:g}); "
-                  "wider penalties may do better.",
-                  name, 100 * share, median(chosen)));
-}
-
 }  // namespace stimforge::analysis

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "stimforge/behavior/accuracy.hpp"
-#include "stimforge/core/progress.hpp"
 #include "stimforge/decode/decoder.hpp"
 #include "stimforge/report/report.hpp"
 
@@ -18,10 +17,5 @@ Files behavior_files(const Trials& trials, const Signature& signature, Average a
                      const Fields& extra = {});
 Files decoding_files(const Labels& labels, const Decoder& decoder, const Decoding& decoding,
                      const Signature& signature, Correlation method, const Fields& extra = {});
-
-/// What a user should know before trusting a decoding: no sources, or a ridge penalty at the end of its grid.
-void note_caveats(const Labels& labels, const Progress& progress);
-void note_grid_end(const std::string& name, ValueView chosen, const Values& penalties,
-                   const Progress& progress);
 
 }  // namespace stimforge::analysis

@@ -79,6 +79,15 @@ Array low_level_features(const Imageset& set, const FeatureOptions& options, con
   return measure_set(set, measure, progress);
 }
 
+Values feature_column(const Array& features, const std::string& name) {
+  const Texts& names = features.coordinate(feature_coordinate)->values;
+  const std::size_t place = std::ranges::find(names, name) - names.begin();
+  Values column(features.rows());
+  for (std::size_t row = 0; row < column.size(); ++row)
+    features.read(row * names.size() + place, {&column[row], 1});
+  return column;
+}
+
 std::string feature_table(const Imageset& set, const Array& features) {
   Texts header = label_columns;
   std::ranges::copy(features.coordinate(feature_coordinate)->values, std::back_inserter(header));

@@ -26,6 +26,9 @@ struct FeatureOptions {
 Array low_level_features(const Imageset& set, const FeatureOptions& options = {},
                          const Progress& progress = {});
 
+/// One of the features that measure_set() gave, for each stimulus.
+std::vector<double> feature_column(const Array& features, const std::string& name);
+
 /// As CSV, after each stimulus's id, condition, category and source. An undefined value is an empty cell.
 std::string feature_table(const Imageset& set, const Array& features);
 

@@ -39,6 +39,7 @@ class Audited : public Scratch {
   }
 
   void generate(const std::string& conditions = "full = []", const Words& flags = {}, int views = 1) {
+    std::filesystem::remove_all(path() / "set");
     write_file(path() / "recipe.toml",
                fmt::format("views = {}\nselect.per_category = 'all'\nframe.size = 64\n[conditions]\n{}",
                            views, conditions));
@@ -109,6 +110,36 @@ TEST_CASE("a difference of one gray level does not matter, however consistent, a
     CHECK(set.listed("categories", "feature") == (step > 1 ? "luminance_image" : ""));
     CHECK(read_file(set / "audit/report.html").find("<b>right") == std::string::npos);
   }
+}
+
+TEST_CASE("a planted confound of luminance and contrast is found, and is gone after matching") {
+  Audited set;
+  set.add_category("dim", 10, 90, 15);
+  set.add_category("bright", 10, 150, 25);
+  set.generate();
+  CHECK(set.confounded);
+  CHECK(set.verdicts["decoding"] == "confounded");
+  check_mentions(set.listed("categories", "feature"), {"luminance_image", "rms_contrast_image"});
+  check_mentions(set.texts["categories"], {"match_luminance"});
+  for (const std::string step : {"match_luminance", "match_histogram"}) {
+    set.generate("matched = ['" + step + "']");
+    CHECK_MESSAGE(set.verdicts["categories"] == "clear", set.texts["categories"]);
+    CHECK_MESSAGE(set.verdicts["decoding"] == "clear", set.texts["decoding"]);
+  }
+}
+
+TEST_CASE("a planted confound of sharpness outlasts matching the luminance, and not the spectrum") {
+  Audited set;
+  set.add_category("sharp", 10);
+  for (int i = 0; i < 10; ++i) {
+    cv::Mat soft;
+    cv::GaussianBlur(set.photo(), soft, {}, 0.6);
+    set.add(fmt::format("soft/{}", i), soft);
+  }
+  set.generate("luminance = ['match_luminance']\nspectrum = ['match_spectrum']");
+  check_mentions(set.listed("categories", "feature"), {"spectral_slope"});
+  CHECK(set.listed("categories", "condition").find("spectrum") == std::string::npos);
+  CHECK(set.listed("decoding", "condition") == "luminance");
 }
 
 TEST_CASE("a condition that changes features is named, with those features") {
@@ -182,7 +213,6 @@ TEST_CASE("donors that are spread over the categories are only noted, and those 
                           (category == "a" ? 0 : 2) + row % 2);
   }
   write_file(set / "chosen.csv", chosen);
-  std::filesystem::remove_all(set / "set");
   set.generate("swapped = ['swap donor=incongruent']",
                {"--backgrounds", set / "donors", "--selection", set / "chosen.csv"});
   CHECK_MESSAGE(set.verdicts["donors"] == "confounded", set.texts["donors"]);

@@ -1,4 +1,4 @@
-"""Decoding, transfer, features and trials, each as a whole process that reads its input from disk."""
+"""Decoding, transfer, features, audits and trials, each as a whole process that reads its input from disk."""
 
 import csv
 import json
@@ -71,25 +71,61 @@ def feature_rows(scratch):
         a, b = (np.genfromtxt(scratch / name, delimiter=",", skip_header=1) for name in ["ours.csv", "theirs.csv"])
         gap = np.nanmax(np.abs(a[:, 4:] - b) / np.nanmax(np.abs(b), axis=0))
         yield Row(task, ours.seconds, "NumPy", peer.seconds, f"{len(a)} images; values agree to {gap:.0e}")
+    ours = process_cost(STIMFORGE, "audit", imageset, "--out", scratch / "audit", runs=3)
+    yield Row("audit of the context set", ours.seconds, note=f"{ours.megabytes:.0f} MB")
 
 
-def trial_row(scratch):
-    rng, count = np.random.default_rng(0), 1_000_000
-    images = rng.integers(600, size=count)
-    targets = images % CATEGORIES
+def write_trials(path, rng, count, observers, accuracy):
+    """Two-choice trials on images of these accuracies. Image i is source i // 10 in condition i % 10."""
+    images = rng.integers(len(accuracy), size=count)
+    targets = images // 10 % CATEGORIES
     distractors = (targets + rng.integers(1, CATEGORIES, size=count)) % CATEGORIES
-    choices = np.where(rng.random(count) < rng.uniform(0.5, 1, 600)[images], targets, distractors)
+    choices = np.where(rng.random(count) < accuracy[images], targets, distractors)
     columns = {
-        "observer": np.char.mod("worker%04d", rng.integers(1000, size=count)),
+        "observer": np.char.mod("worker%04d", rng.integers(observers, size=count)),
         "stimulus_id": np.char.mod("image%04d", images),
-        "condition": np.char.mod("context%d", images // 60),
+        "condition": np.char.mod("context%d", images % 10),
         "target": np.char.mod("object%d", targets),
         "distractor": np.char.mod("object%d", distractors),
         "choice": np.char.mod("object%d", choices),
     }
-    table = write_table(scratch / "trials.csv", columns, zip(*columns.values(), strict=True))
+    return write_table(path, columns, zip(*columns.values(), strict=True))
+
+
+def trial_row(scratch):
+    rng = np.random.default_rng(0)
+    table = write_trials(scratch / "trials.csv", rng, 1_000_000, 1000, rng.uniform(0.5, 1, 600))
     ours = process_cost(STIMFORGE, "behavior", table, "--out", scratch / "behavior", runs=3)
     return Row("a million trials of 1,000 observers", ours.seconds, note=f"{ours.megabytes:.0f} MB")
+
+
+def study_costs(folder, count):
+    """Each command on `count` images, 122 features, and two groups with 24 trials of each image."""
+    folder.mkdir()
+    rng, sources = np.random.default_rng(0), np.arange(count) // 10
+    features = folder / "features.npy"
+    np.save(features, activations(rng, sources % CATEGORIES, sources, 122))
+    labels = [(f"image{i:04}", f"object{s % CATEGORIES}", s, f"context{i % 10}") for i, s in enumerate(sources)]
+    table = write_table(folder / "labels.csv", ["stimulus_id", "category", "source_id", "condition"], labels)
+    accuracy = rng.uniform(0.5, 1, count)
+    for name, observers in [("humans", count // 2), ("monkeys", 2)]:
+        write_trials(folder / f"{name}.csv", rng, 24 * count, observers, accuracy)
+    (folder / "study.toml").write_text(
+        'stimuli.table = "labels.csv"\ndecoder.kind = "ridge"\nmodels = [{ name = "model", file = "features.npy" }]\n'
+        'observers = [{ name = "humans", trials = "humans.csv" }, { name = "monkeys", trials = "monkeys.csv" }]\n'
+    )
+    commands = {"behavior": ["behavior", folder / "humans.csv"], "analyze": ["analyze", folder / "study.toml"]}
+    for decoder in ["svm", "ridge", "logistic"]:
+        flags = ["--labels", table, "--decoder", decoder, "--repetitions", 1]
+        commands[f"decode, {decoder}, one repetition"] = ["decode", features, *flags]
+    return {task: process_cost(STIMFORGE, *words, "--out", folder / "out", runs=1) for task, words in commands.items()}
+
+
+def scale_rows(scratch):
+    small, large = (study_costs(scratch / f"study_{count}", count) for count in [600, 6000])
+    for task, cost in large.items():
+        note = f"{cost.megabytes:.0f} MB; 600 images take {small[task].seconds:.2f} s, {small[task].megabytes:.0f} MB"
+        yield Row(f"{task}, 6,000 images", cost.seconds, note=note)
 
 
 def rows(scratch):
@@ -98,3 +134,4 @@ def rows(scratch):
     yield transfer_row(scratch, 4096)
     yield from feature_rows(scratch)
     yield trial_row(scratch)
+    yield from scale_rows(scratch)

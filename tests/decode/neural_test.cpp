@@ -149,6 +149,20 @@ TEST_CASE("a background numbered 0 is none, but a donor numbered 0 is a scene") 
   CHECK(read_labels(Table::parse(text, "labels.csv")).labels.scenes == Texts{"photo 0", "", "background 3"});
 }
 
+TEST_CASE("transfer over many splits at once gives each split's own result") {
+  const Labels labels = crossed_labels(3, 6, 2);
+  const Matrix features = 0.1 * patterns(labels.category, 530, 0) + noise(labels.size(), 530, 1);
+  const std::vector<Partition> splits = draw_transfer_splits(labels, {.splits = 101}, Random(0));
+  const Transfer together = test_transfer(features, labels, splits);
+  for (const int split : {0, 1, 100})
+    CHECK(together.accuracy.row(split) == test_transfer(features, labels, {splits[split]}).accuracy.row(0));
+
+  const LinearModel model{features.row(0), noise(7, 530, 2), noise(1, 7, 3)};
+  const Matrix plain =
+      times_transposed(pick_rows(features, splits[0].train).rowwise() - model.centre, model.weights);
+  CHECK((model.predict(features, splits[0].train) - (plain.rowwise() + model.intercept)).norm() < 1e-9);
+}
+
 TEST_CASE("a perfect model reaches the ceiling of predictivity, and CKA ignores rotation and scale") {
   Labels labels = crossed_labels(10, 100, 1);
   const Matrix features = noise(1000, 8, 0);

@@ -168,7 +168,9 @@ TEST_CASE("every reference value for sketches, contrasts and cue conflicts") {
     expected.check(task + "/accuracy_by_condition", stimuli.condition.names,
                    stimuli.condition.means(stimulus_accuracy(trials)));
     expected.check(task + "/accuracy_by_subject", trials.observers, shares(tally_by_observer(trials)));
-    expected.check(task + "/accuracy_by_category", stimuli.category.names, shares(tally_by_category(trials)));
+    std::vector<Tally> by_category(stimuli.category.levels());
+    for (const Trial& trial : trials.all) by_category[stimuli.category.codes[trial.stimulus]].add(trial);
+    expected.check(task + "/accuracy_by_category", stimuli.category.names, shares(by_category));
     expected.check(task + "/kappa_by_condition", stimuli.condition.names,
                    error_consistency(trials).by_condition);
 

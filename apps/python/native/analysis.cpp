@@ -5,9 +5,9 @@
 #include "interruptible.hpp"
 #include "options.hpp"
 #include "stimforge/study/analyze.hpp"
+#include "stimforge/study/array_runs.hpp"
 #include "stimforge/study/audit/audit.hpp"
 #include "stimforge/study/behavior_run.hpp"
-#include "stimforge/study/observer_files.hpp"
 #include "stimforge/study/set_features.hpp"
 #include "values.hpp"
 
@@ -79,35 +79,18 @@ void audit(const Path& set, const Path& folder, nb::handle advance, const nb::kw
 std::tuple<Texts, Values, Values> transfer(const ArrayIn& features, const Texts& ids, const Path& label_path,
                                            const nb::kwargs& given) {
   const Options options(given);
-  const ColumnNames columns = column_names(options, label_roles());
-  TransferOptions splits;
-  Values penalties = default_penalties;
-  int components = default_components;
-  std::uint64_t seed = 0;
-  options.read("train", splits.train);
-  options.read("held_out", splits.held_out);
-  options.read("splits", splits.splits, {1, max_draws});
-  options.read("penalties", penalties);
-  options.read("components", components, {0, max_draws});
-  options.read("seed", seed);
-  Texts conditions;
-  Transfer result;
+  TransferRequest request{label_path, column_names(options, label_roles())};
+  options.read("train", request.splits.train);
+  options.read("held_out", request.splits.held_out);
+  options.read("splits", request.splits.splits, {1, max_draws});
+  options.read("penalties", request.penalties);
+  options.read("components", request.components, {0, max_draws});
+  options.read("seed", request.seed);
+  TransferSummary result;
   run_interruptibly(nb::none(), [&](const Progress& progress) {
-    const Random random(seed);
-    const LabelTable table = read_label_file(label_path, columns);
-    const auto partitions = draw_transfer_splits(table.labels, splits, random.stream("transfer"));
-    const Array array = to_array(features, "features", ids);
-    const Matrix rows = stimulus_features(array, rows_by_stimulus(array, table, progress), components,
-                                          random.stream("projection"));
-    check_informative(rows, array.name);
-    conditions = table.labels.condition.names;
-    result = test_transfer(rows, table.labels, partitions, penalties, progress);
-    note_grid_end(array.name, result.penalties, penalties, progress);
+    result = run_transfer(request, to_array(features, "features", ids), progress);
   });
-  Values deviations(conditions.size());
-  for (int i = 0; i < std::ssize(deviations); ++i)
-    deviations[i] = standard_deviation(column_of(result.accuracy, i));
-  return {conditions, result.style_means(), deviations};
+  return {result.conditions, result.accuracy, result.sd};
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "stimforge/decode/predictivity.hpp"
 #include "stimforge/decode/projection.hpp"
 #include "stimforge/stats/correlation.hpp"
-#include "stimforge/study/study.hpp"
+#include "stimforge/study/array_runs.hpp"
 #include "values.hpp"
 
 namespace stimforge::python {
@@ -16,19 +16,12 @@ Correlation method_named(const std::string& name) {
       Options::as_usage("method", [&] { return detail::parse_choice(name, correlation_names()); }));
 }
 
-void check_same_length(const Values& a, const Values& b) {
-  if (a.size() != b.size()) fail("{} values cannot be paired with {}", a.size(), b.size());
-}
-
 double correlation_of(const Values& a, const Values& b, const std::string& method) {
-  check_same_length(a, b);
   return correlate(a, b, method_named(method));
 }
 
 double partial_correlation_of(const Values& a, const Values& b, const std::vector<Values>& controls,
                               const std::string& method) {
-  check_same_length(a, b);
-  for (const Values& control : controls) check_same_length(a, control);
   return partial_correlation(a, b, controls, method_named(method)).partial();
 }
 
@@ -43,24 +36,14 @@ Matrix whole_matrix(const ArrayIn& array, const std::string& name) {
 Values predictivity_of(const ArrayIn& features, const ArrayIn& responses, const Texts& ids,
                        const Path& label_path, const nb::kwargs& given) {
   const Options options(given);
-  PredictivityOptions regression;
-  int splits = AlignmentOptions().splits;
-  std::uint64_t seed = 0;
-  options.choose("regression", regression.regression, regression_names());
-  options.read("splits", splits, {1, max_draws});
-  options.read("seed", seed);
+  PredictivityRequest request{label_path};
+  options.choose("regression", request.regression.regression, regression_names());
+  options.read("splits", request.splits, {1, max_draws});
+  options.read("seed", request.seed);
   Values by_split;
   run_interruptibly(nb::none(), [&](const Progress& progress) {
-    const Random random(seed);
-    const LabelTable table = read_label_file(label_path);
-    const auto by_stimulus = [&](const Array& array, int components) {
-      return stimulus_features(array, rows_by_stimulus(array, table, progress), components,
-                               random.stream("projection"));
-    };
-    const auto partitions = draw_predictivity_splits(
-        table.labels, splits, regression.regression == Regression::ridge, random.stream("alignment"));
-    by_split = predictivity(by_stimulus(to_array(features, "features", ids), default_components),
-                            by_stimulus(to_array(responses, "responses", ids), 0), partitions, regression);
+    by_split = run_predictivity(request, to_array(features, "features", ids),
+                                to_array(responses, "responses", ids), progress);
   });
   return by_split;
 }

@@ -7,6 +7,7 @@
 
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/study/audit/checks.hpp"
+#include "stimforge/study/set_features.hpp"
 #include "stimforge/study/thumbnails.hpp"
 
 namespace stimforge::analysis {
@@ -52,11 +53,9 @@ Figure share_figure(const Survey& survey, const Kind& kind, const Values& shares
               .width = 300,
               .height = 0};
   for (const Indices& stimuli : std::span(ranked).first(std::min(ranked.size(), most_conditions_drawn))) {
-    const int count = std::min<int>(stimuli.size(), most_dots);
-    for (int dot = 0; dot < count; ++dot) {
-      const int stimulus = stimuli[dot * (stimuli.size() - 1) / std::max(count - 1, 1)];
+    for (int dot = 0; const int stimulus : even_sample(stimuli, most_dots)) {
       panel.series[0].marks.push_back({.x = shares[stimulus],
-                                       .y = panel.y.categories.size() + 0.15 * (dot % 3 - 1),
+                                       .y = panel.y.categories.size() + 0.15 * (++dot % 3 - 1),
                                        .label = survey.labels.ids[stimulus],
                                        .radius = 1.5,
                                        .stimulus = shares[stimulus] > kind.limit ? stimulus : -1});
@@ -71,7 +70,7 @@ Figure share_figure(const Survey& survey, const Kind& kind, const Values& shares
 }
 
 Finding check_blemish(const Survey& survey, const Kind& kind) {
-  const Values shares = survey.column(kind.column);
+  const Values shares = feature_column(survey.values, kind.column);
   const auto share_of = [&](int stimulus) { return shares[stimulus]; };
   const auto count_over = [&](const Indices& stimuli) {
     return std::ranges::count_if(stimuli, [&](int stimulus) { return shares[stimulus] > kind.limit; });

@@ -128,11 +128,8 @@ void show(const Survey& survey, const Difference& difference, Figure& figure, Se
   Series dots{"source", Style::cloud, colors::blue};
   Series centres{"mean", Style::rings, colors::ink};
   for (int place = 0; place < std::ssize(order); ++place) {
-    const Indices& own = members[order[place]];
-    const int count = std::min<int>(own.size(), most_dots);
-    for (int dot = 0; dot < count; ++dot) {
-      const int i = own[dot * (own.size() - 1) / std::max(count - 1, 1)];
-      dots.marks.push_back({.x = place + 0.12 * (dot % 3 - 1),
+    for (int dot = 0; const int i : even_sample(members[order[place]], most_dots)) {
+      dots.marks.push_back({.x = place + 0.12 * (++dot % 3 - 1),
                             .y = values[i],
                             .label = survey.labels.ids[sample.stimuli[i]],
                             .radius = 1.7,

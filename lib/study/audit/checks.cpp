@@ -23,6 +23,13 @@ Card card_of(const Survey& survey, const Indices& stimuli, const std::string& re
   return card;
 }
 
+Indices even_sample(const Indices& items, std::size_t most) {
+  if (items.size() <= most) return items;
+  Indices kept(most);
+  for (std::size_t i = 0; i < most; ++i) kept[i] = items[i * (items.size() - 1) / (most - 1)];
+  return kept;
+}
+
 Panel contrast_map(const Survey& survey, const std::vector<Contrast>& contrasts, const Axis& scale) {
   std::map<int, int> dots;
   std::map<int, int> rows;

@@ -38,6 +38,9 @@ std::string why_untested(const Survey& survey);
 /// The pictures of one or two stimuli, over their ids and a remark.
 Card card_of(const Survey& survey, const Indices& stimuli, const std::string& remark);
 
+/// At most `most` of the items, evenly spaced, with the first and the last.
+Indices even_sample(const Indices& items, std::size_t most);
+
 /// One feature in one condition.
 struct Contrast {
   int condition;

@@ -59,15 +59,6 @@ Survey::Survey(const Path& folder, const AuditOptions& options, const Progress& 
   for (const Indices& stimuli : labels.condition.members()) samples.push_back(sample_of(*this, stimuli));
 }
 
-Values Survey::column(const std::string& name) const {
-  const Texts& names = values.coordinate(feature_coordinate)->values;
-  const std::size_t place = std::ranges::find(names, name) - names.begin();
-  Values picked(values.rows());
-  for (std::size_t row = 0; row < picked.size(); ++row)
-    values.read(row * names.size() + place, {&picked[row], 1});
-  return picked;
-}
-
 cv::Mat Survey::own_part(int stimulus, const Scene& scene) const {
   return donors[stimulus].empty() || scene.box.empty() ? scene.image : scene.image(scene.box);
 }

@@ -25,8 +25,6 @@ struct Sample {
 struct Survey {
   Survey(const Path& folder, const AuditOptions& options, const Progress& progress);
 
-  /// A column of `values`.
-  [[nodiscard]] Values column(const std::string& name) const;
   /// The part of a stimulus that shows its own photo: all of it, or the object's box if it has a donor.
   [[nodiscard]] cv::Mat own_part(int stimulus, const Scene& scene) const;
 

@@ -14,6 +14,8 @@ Section signature_section(const Chapter& chapter);
 Section condition_section(const Chapter& chapter);
 /// Their Figure 5.
 Section comparison_section(const Chapter& chapter);
+/// Its parts B and D, for a pair of groups of observers.
+void add_pool_size(const Chapter& chapter, Section& section);
 
 /// What a recording would explain with more data, at one level.
 struct NeuralExtrapolation {
@@ -29,6 +31,8 @@ struct NeuralFindings {
 };
 /// Their Figure 6.
 NeuralFindings neural_section(const Chapter& chapter);
+/// Their Figure 7A.
+Figure feature_examples(const Chapter& chapter);
 /// Their Figure 7.
 Section explained_section(const Chapter& chapter, const std::vector<NeuralExtrapolation>& extrapolations);
 

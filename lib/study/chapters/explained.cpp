@@ -7,7 +7,6 @@
 namespace stimforge::analysis {
 namespace {
 
-constexpr int examples_per_feature = 7;
 constexpr double bar_height = 8.6;
 
 /// Something that is tried as an explanation.
@@ -25,9 +24,8 @@ std::vector<Candidate> low_level_candidates(const Measurements& measured) {
   std::vector<Candidate> candidates;
   if (!measured.low_level) return candidates;
   const Array& array = *measured.low_level;
-  const Matrix values = as_matrix(array);
   for (const std::string& name : array.coordinate(feature_coordinate)->values)
-    candidates.push_back({name, {column_of(values, candidates.size())}});
+    candidates.push_back({name, {feature_column(array, name)}});
   return candidates;
 }
 
@@ -76,55 +74,6 @@ Outcome explain_one(const Chapter& chapter, const System& explained, const Candi
               chapter.estimate_fields("corrected", result.corrected)};
 }
 
-/// The picture is centred in a square.
-void outline_object(const Imageset& set, Mark& mark) {
-  const Scene scene = set.load(mark.stimulus);
-  const double side = std::max(scene.image.cols, scene.image.rows);
-  const auto span = [&](int start, int length, int whole) {
-    return around(0.5 + (start + (length - whole) / 2.0) / side, length / side / 2);
-  };
-  mark.x_error = span(scene.box.x, scene.box.width, scene.image.cols);
-  mark.y_error = span(scene.box.y, scene.box.height, scene.image.rows);
-}
-
-Figure example_figure(const Chapter& chapter) {
-  Panel panel{.x = {.title = "Percentile", .categories = {}},
-              .series = {{.name = "stimulus", .style = Style::pictures, .in_legend = false}}};
-  for (int column = 0; column < examples_per_feature; ++column)
-    panel.x.categories.push_back(fmt::format("{:.0f}", 100.0 * column / (examples_per_feature - 1)));
-  const Texts shown = {"object_size_deg", "object_x", "object_y", "contrast_sd", "spectral_slope"};
-  for (const Candidate& feature : low_level_candidates(chapter.measured)) {
-    const Values& values = feature.columns.front();
-    if (std::ranges::count(shown, feature.name) == 0) continue;
-    Indices order = indices_where(values.size(), [&](int i) {
-      return defined(values[i]) && chapter.labels.condition.codes[i] == chapter.baseline();
-    });
-    if (!(standard_deviation(pick(values, order)) > 0)) continue;
-    std::ranges::stable_sort(order, {}, [&](int stimulus) { return values[stimulus]; });
-    for (int column = 0; column < examples_per_feature; ++column) {
-      const int stimulus = order[(order.size() - 1) * column / (examples_per_feature - 1)];
-      panel.series[0].marks.push_back({.x = 1.0 * column,
-                                       .y = 1.0 * panel.y.categories.size(),
-                                       .label = chapter.describe_stimulus(stimulus),
-                                       .value = values[stimulus],
-                                       .note = readable(values[stimulus]),
-                                       .stimulus = stimulus});
-      if (feature.name.starts_with("object_"))
-        outline_object(*chapter.measured.set, panel.series[0].marks.back());
-    }
-    panel.y.categories.push_back(feature.name);
-  }
-  constexpr double side = 52;
-  panel.width = side * examples_per_feature;
-  panel.height = (side + 9) * panel.y.categories.size();
-  Figure figure{"feature_examples", "Low-level features",
-                "Stimuli of the baseline condition, from the lowest to the highest value of some features. "
-                "After Figure 7A of "
-                "Djambazovska et al."};
-  if (!panel.y.categories.empty()) figure.panels = {panel};
-  return figure;
-}
-
 class Bars {
  public:
   Bars(std::string title, std::string note, const std::string& axis)
@@ -161,7 +110,7 @@ Series kind_of(const Candidate& candidate) {
 }  // namespace
 
 Section explained_section(const Chapter& chapter, const std::vector<NeuralExtrapolation>& extrapolations) {
-  Section section{"Explained variance", {example_figure(chapter)}};
+  Section section{"Explained variance", {feature_examples(chapter)}};
   const std::vector<Candidate> candidates = candidates_of(chapter);
   if (chapter.scored.empty() || candidates.empty()) return section;
   const System& reference = chapter.first != nullptr ? *chapter.first : *chapter.scored.front();

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "stimforge/core/text.hpp"
+#include "stimforge/study/caveats.hpp"
 #include "stimforge/study/chapters/chapters.hpp"
-#include "stimforge/study/observer_files.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -34,6 +34,7 @@ Panel style_panel(const Chapter& chapter, const System& system, const Reference&
   Indices order = first_indices(style.levels());
   std::ranges::stable_partition(order, [&](int level) { return level == trained; });
   const Values means = system.transfer->style_means();
+  const Values deviations = system.transfer->style_deviations();
   Series own{"training style", Style::bars, "#bdbdbd"};
   Series others{"other styles", Style::bars, shade(0.4)};
   Series people{reference.name, Style::dots, colors::brown};
@@ -43,8 +44,7 @@ Panel style_panel(const Chapter& chapter, const System& system, const Reference&
         .marks.push_back({.x = 1.0 * place,
                           .y = means[level],
                           .label = style.names[level],
-                          .y_error = around(means[level], standard_deviation(
-                                                              column_of(system.transfer->accuracy, level)))});
+                          .y_error = around(means[level], deviations[level])});
     if (defined(reference.accuracy[level])) people.marks.push_back({1.0 * place, reference.accuracy[level]});
   }
   return {.title = system.name,
@@ -206,6 +206,7 @@ Section transfer_section(const Chapter& chapter) {
     if (!system.transfer) continue;
     std::ranges::copy(system.transfer->penalties, std::back_inserter(penalties));
     const Values means = system.transfer->style_means();
+    const Values deviations = system.transfer->style_deviations();
     const Values tested = pick(means, chapter.tested_styles());
     summary.sheet.add(
         {{"system", system.name},
@@ -220,7 +221,7 @@ Section transfer_section(const Chapter& chapter) {
       by_style.sheet.add({{"system", system.name},
                           {"style", chapter.labels.condition.names[style]},
                           {"accuracy", means[style]},
-                          {"sd", standard_deviation(column_of(system.transfer->accuracy, style))},
+                          {"sd", deviations[style]},
                           {"human", reference.accuracy[style]}});
     }
     if (std::ranges::count(chapter.featured, &system) > 0)
