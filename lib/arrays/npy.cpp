@@ -24,9 +24,9 @@ struct Header {
   std::size_t data_offset = 0;
 };
 
-std::string header_field(const std::string& text, const char* pattern) {
+std::string header_field(const std::string& text, const std::regex& pattern) {
   std::smatch match;
-  if (!std::regex_search(text, match, std::regex(pattern))) {
+  if (!std::regex_search(text, match, pattern)) {
     fail("its header does not describe a plain array of numbers");
   }
   return match[1];
@@ -44,12 +44,15 @@ Header read_header(const InputFile& file) {
     length = length << 8 | static_cast<std::uint8_t>(start[i]);
   const std::string text = start.substr(text_offset, length);
 
+  static const std::regex type_field(R"('descr':\s*'([<>|=][^']*)')");
+  static const std::regex order_field(R"('fortran_order':\s*(True|False))");
+  static const std::regex shape_field(R"('shape':\s*\(([0-9, ]*)\))");
   Header header;
-  const std::string type = header_field(text, R"('descr':\s*'([<>|=][^']*)')");
+  const std::string type = header_field(text, type_field);
   header.type = type.substr(1);
   header.swapped = type[0] == (std::endian::native == std::endian::little ? '>' : '<');
-  header.column_major = header_field(text, R"('fortran_order':\s*(True|False))") == "True";
-  for (const std::string& side : split(header_field(text, R"('shape':\s*\(([0-9, ]*)\))"), ',')) {
+  header.column_major = header_field(text, order_field) == "True";
+  for (const std::string& side : split(header_field(text, shape_field), ',')) {
     header.shape.push_back(parse_integer(side).value_or(INT64_MAX));
   }
   header.data_offset = text_offset + length;

@@ -35,16 +35,6 @@ SelectionRow::Veto read_veto(const std::string& cell, const std::string& where) 
   fail("{}: the veto column holds '{}'; write yes to veto the source, or leave it empty", where, cell);
 }
 
-/// pandas writes whole numbers as 154.0 in a column that has empty cells, and a spreadsheet may as 154,00.
-std::string without_decimals(std::string_view cell) {
-  const std::size_t mark = cell.find_last_not_of('0');
-  // With three zeros, the mark could be that of thousands.
-  const bool has_decimals =
-      (cell.ends_with('0') && mark != std::string_view::npos && cell.size() - mark <= 3) &&
-      (cell[mark] == '.' || cell[mark] == ',');
-  return std::string(has_decimals && parse_integer(cell.substr(0, mark)) ? cell.substr(0, mark) : cell);
-}
-
 std::string donor_ids(const Source& source, DonorKind kind) {
   std::vector<std::string> ids;
   if (source.donors.contains(kind)) {
@@ -75,7 +65,7 @@ std::vector<SelectionRow> read_selection(const Path& path) {
   const std::size_t annotation_column = table.column("annotation_id");
   const auto reader = [&](std::string_view name) {
     return [&table, column = table.find_column(name)](std::size_t row) {
-      return column ? without_decimals(table.cell(row, *column)) : std::string();
+      return std::string(column ? without_decimals(table.cell(row, *column)) : "");
     };
   };
   const auto veto = reader("veto");
@@ -102,7 +92,7 @@ std::vector<SelectionRow> read_selection(const Path& path) {
                     category(row),
                     condition(row),
                     image_id(row),
-                    without_decimals(table.cell(row, annotation_column)),
+                    std::string(without_decimals(table.cell(row, annotation_column))),
                     {},
                     mesh(row),
                     source_id(row),

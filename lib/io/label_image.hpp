@@ -16,6 +16,7 @@ struct LabelImage {
   /// 32-bit: gray levels, palette indices or packed colours. Transparent pixels are 0, except in a palette.
   cv::Mat values;
   bool is_color = false;
+  bool has_16_bits = false;
   /// The packed colour of each index, or empty.
   std::vector<std::int32_t> palette;
 };

@@ -30,6 +30,18 @@ std::size_t filled_width(std::span<const std::string> cells) {
   return cells.rend() - last;
 }
 
+/// As in 1,234 or -12.345.
+bool may_be_thousands(std::string_view text, char mark) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  const std::size_t at = text.find(mark);
+  return at >= 1 && at <= 3 && text.size() == at + 4 && !text.starts_with('0');
+}
+
+std::optional<double> parse_with_mark(std::string_view text, char mark) {
+  const std::size_t at = text.find(mark);
+  return at == std::string_view::npos ? std::nullopt : parse_number(std::string(text).replace(at, 1, "."));
+}
+
 struct Layout {
   char separator = ',';
   std::size_t header_line = 0;
@@ -101,6 +113,25 @@ void Table::load(std::string_view text, const std::vector<std::string>& expected
     fail("{}, line {}: a quotation mark is never closed", name_, *line);
   }
   if (header_.empty()) fail("{}: the file is empty", name_);
+  find_number_styles();
+}
+
+void Table::find_number_styles() {
+  const bool may_have_either = separator_ != ',' && text_.find(',') != std::string::npos;
+  has_float_ids_.resize(header_.size());
+  for (std::size_t column = 0; column < header_.size(); ++column) {
+    bool has_float_ids = ('_' + column_key(header_[column])).ends_with("_id");
+    for (std::size_t row = 0; row < rows() && (has_float_ids || may_have_either); ++row) {
+      const std::string_view text = cell(row, column);
+      has_float_ids = has_float_ids && (text.empty() || without_decimals(text) != text);
+      const auto shows = [&](char mark) {
+        return may_have_either && !may_be_thousands(text, mark) && parse_with_mark(text, mark);
+      };
+      has_decimal_comma_ = has_decimal_comma_ || shows(',');
+      has_decimal_point_ = has_decimal_point_ || shows('.');
+    }
+    has_float_ids_[column] = has_float_ids;
+  }
 }
 
 void Table::add_row(std::size_t line, std::span<const std::string> cells) {
@@ -130,20 +161,22 @@ std::size_t Table::column(std::string_view column_name) const {
 
 std::string_view Table::cell(std::size_t row, std::size_t column) const {
   const std::size_t index = row * header_.size() + column;
-  return std::string_view(text_).substr(cell_ends_[index], cell_ends_[index + 1] - cell_ends_[index]);
+  const auto text =
+      std::string_view(text_).substr(cell_ends_[index], cell_ends_[index + 1] - cell_ends_[index]);
+  return has_float_ids_[column] ? without_decimals(text) : text;
 }
 
 std::optional<double> Table::find_number(std::size_t row, std::size_t column) const {
   const std::string_view text = cell(row, column);
-  const std::size_t comma = text.find(',');
-  if (comma == std::string_view::npos) return parse_number(text);
-
+  if (text.find(',') == std::string_view::npos) {
+    if (has_decimal_comma_ && !has_decimal_point_ && may_be_thousands(text, '.')) return std::nullopt;
+    return parse_number(text);
+  }
   // Semicolons are what spreadsheets use where the comma is the decimal mark. Elsewhere 1,234 could be
   // either.
-  const bool may_be_thousands =
-      text.size() - comma == 4 && !text.starts_with("0,") && !text.starts_with("-0,");
-  if (may_be_thousands && separator_ != ';') return std::nullopt;
-  return parse_number(std::string(text).replace(comma, 1, "."));
+  const bool is_decimal = separator_ == ';' ? has_decimal_comma_ || !has_decimal_point_
+                                            : has_decimal_comma_ && !has_decimal_point_;
+  return is_decimal || !may_be_thousands(text, ',') ? parse_with_mark(text, ',') : std::nullopt;
 }
 
 double Table::number(std::size_t row, std::size_t column) const {
@@ -153,6 +186,15 @@ double Table::number(std::size_t row, std::size_t column) const {
 }
 
 std::string Table::where(std::size_t row) const { return fmt::format("{}, line {}", name_, lines_[row]); }
+
+std::string_view without_decimals(std::string_view cell) {
+  // With three zeros, the mark could be that of thousands.
+  for (const std::string_view decimals : {".0", ",0", ".00", ",00"}) {
+    const std::string_view whole = cell.substr(0, cell.size() - decimals.size());
+    if (cell.ends_with(decimals) && parse_integer(whole)) return whole;
+  }
+  return cell;
+}
 
 std::string csv_line(const std::vector<std::string>& cells) {
   std::vector<std::string> written;

@@ -30,6 +30,7 @@ class Table {
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column_name) const;
   [[nodiscard]] std::size_t column(std::string_view column_name) const;
 
+  /// A column named like image_id that holds only numbers such as 154.0 gives them as 154.
   [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const;
   /// A finite number. Where commas do not separate cells, one may be the decimal mark.
   [[nodiscard]] double number(std::size_t row, std::size_t column) const;
@@ -41,14 +42,23 @@ class Table {
  private:
   void load(std::string_view text, const std::vector<std::string>& expected, bool has_header);
   void add_row(std::size_t line, std::span<const std::string> cells);
+  void find_number_styles();
 
   std::string name_;
   char separator_ = ',';
+  /// Whether numbers such as 0,5 and such as 0.5 were seen. Looked for only if commas could be either.
+  bool has_decimal_comma_ = false;
+  bool has_decimal_point_ = false;
+  /// For each column, whether it holds ids that have all been turned into floats.
+  std::vector<bool> has_float_ids_;
   std::vector<std::string> header_;
   std::string text_;
   std::vector<std::size_t> cell_ends_ = {0};
   std::vector<std::size_t> lines_;
 };
+
+/// pandas writes 154 as 154.0 in a column that has empty cells, and a spreadsheet may as 154,00.
+std::string_view without_decimals(std::string_view cell);
 
 /// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe, which Table
 /// removes again.

@@ -1,1 +1,2 @@
-stimforge_tests(stimforge::dataset nlohmann_json::nlohmann_json)
+find_package(PNG REQUIRED)
+stimforge_tests(stimforge::dataset PNG::PNG nlohmann_json::nlohmann_json)

@@ -46,60 +46,13 @@ TEST_CASE("every mask of the COCO sample equals pycocotools'") {
   check_masks(shared_path("coco/instances.json"), shared_path("coco/expected_masks.json"));
 }
 
-TEST_CASE("COCO files from other tools give pycocotools' masks") {
-  SKIP_WITHOUT_SHARED("coco-dialects");
-  for (const Path file :
-       {"cvat-polygons/instances_default.json", "label-studio-backslash/result.json",
-        "labelme2coco/annotations.json", "lvis-v0.5/lvis_val_100.json",
-        "pixano-string-ids/instances_val.json", "taco-some-empty/annotations_unofficial.json"}) {
-    check_masks(shared_path("coco-dialects") / file,
-                shared_path("coco-dialects") / file.parent_path() / "expected.json");
-  }
-  check_mentions(
-      error_of([] { read_coco(shared_path("coco-dialects/roboflow-boxes-only/_annotations.coco.json")); }),
-      {"no masks"});
-}
-
-TEST_CASE("awkward annotation files give their masks, or an error that names the cause") {
-  SKIP_WITHOUT_SHARED("inputs/annotations");
-  const std::map<std::string, std::string> errors = {
-      {"rle_too_long.json", "101"},         {"rle_too_short.json", "101"},
-      {"odd_coordinate_count.json", "101"}, {"missing_image.json", "999"},
-      {"truncated.json", "ends early"},     {"id_with_parent.json", "../stray_mask"},
-      {"huge_size.json", "100000x100000"},  {"deep_nesting.json", "deep_nesting.json"}};
-  const json all = json::parse(read_file(shared_path("inputs/annotations/expected.json")));
-  for (const auto& entry : std::filesystem::directory_iterator(shared_path("inputs/annotations"))) {
-    const std::string name = entry.path().filename();
-    if (name == "expected.json") continue;
-    CAPTURE(name);
-    const Scratch scratch;
-    std::string said;
-    Progress progress;
-    progress.note = [&](const std::string& note) { said += note; };
-    const std::string error =
-        error_of([&] { write_mask_files(read_coco(entry.path()), scratch / "out", progress); });
-    CHECK(!std::filesystem::exists(scratch / "stray_mask.png"));
-    if (errors.contains(name)) {
-      check_mentions(said + error, {errors.at(name)});
-      check_mentions(error, {name});
-      continue;
-    }
-    CHECK(error.empty());
-    CHECK(std::distance(std::filesystem::directory_iterator(scratch / "out"), {}) == all[name].size());
-    for (const auto& mask : all[name].items()) {
-      std::string stem = mask.key();
-      std::ranges::replace(stem, '/', '_');
-      check_mask(read_image(scratch / "out" / (stem + ".png")).pixels, mask.value());
-    }
-  }
-}
-
 TEST_CASE("polygons and both forms of RLE give the same square") {
   const RunMask square = decode_segmentation("[[1,1, 3,1, 3,3, 1,3]]", {5, 4});
   CHECK(square.box() == cv::Rect(1, 1, 2, 2));
   CHECK(square.area() == 4);
   CHECK(decode_segmentation(R"({"size":[4,5],"counts":[5,2,2,2,9]})", {5, 4}).runs == square.runs);
   CHECK(decode_segmentation(R"({"size":[4,5],"counts":"52207"})", {5, 4}).runs == square.runs);
+  CHECK(decode_segmentation(R"([["1","1", "3.0",1, 3,3, 1,3]])", {5, 4}).runs == square.runs);
   CHECK(RunMask::from_pixels(square.pixels({0, 0, 5, 4})).runs == square.runs);
   for (const char* bad : {R"({"size":[5,4],"counts":[20]})", R"({"size":[4,5],"counts":"ooooooooooooooo0"})",
                           R"({"size":[4,5],"counts":[25,-5]})", "[[0,0,1e300,0,5,5]]", R"([["a"]])", "{}"}) {

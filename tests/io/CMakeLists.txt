@@ -1,2 +1,4 @@
 find_package(PNG REQUIRED)
-stimforge_tests(PNG::PNG nlohmann_json::nlohmann_json)
+find_package(TIFF REQUIRED)
+pkg_check_modules(writers REQUIRED IMPORTED_TARGET libwebp libwebpmux lcms2)
+stimforge_tests(PNG::PNG TIFF::TIFF PkgConfig::writers)

@@ -1,6 +1,5 @@
 #include "stimforge/io/image.hpp"
 
-#include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 #include <png.h>
 
@@ -39,44 +38,6 @@ TEST_CASE("a photo that is cut short or garbled is an error, never a gray pictur
   check_mentions(error_of([&] { decode_image(std::string(png).replace(200, 2, "??")); }), {"damaged PNG"});
   check_mentions(error_of([&] { decode_image(png, {.annotated_size = cv::Size(41, 40)}); }),
                  {"40x40", "41x40"});
-}
-
-TEST_CASE("awkward image files give the upright sRGB picture, or a clear error") {
-  SKIP_WITHOUT_SHARED("inputs/images");
-  const Path folder = shared_path("inputs/images");
-  const auto cases = nlohmann::json::parse(read_file(folder / "expected.json"));
-  for (const auto& entry : cases.items()) {
-    const std::string& name = entry.key();
-    const auto& expected = entry.value();
-    CAPTURE(name);
-    const std::string error = error_of([&] { read_image(folder / name); });
-    if (expected.contains("error") || (expected.contains("may_refuse") && !error.empty())) {
-      check_mentions(error, {name});
-      continue;
-    }
-    const Picture picture = read_image(folder / name);
-    const cv::Mat reference = read_image(folder / expected["reference"].get<std::string>()).pixels;
-    if (expected.contains("mean_abs_difference")) {
-      CHECK(mean_difference(picture.pixels, reference) <= expected["mean_abs_difference"].get<double>());
-      CHECK(mean_difference(read_image(folder / name, {.gray = true}).pixels, with_channels(reference, 1)) <=
-            2);
-    } else {
-      CHECK(max_difference(picture.flattened(), reference, picture.alpha) <=
-            expected["max_abs_difference"].get<double>());
-    }
-    if (!picture.alpha.empty())
-      CHECK(cv::mean(picture.flattened(), picture.alpha == 0)[0] == doctest::Approx(mid_gray));
-  }
-  CHECK(read_image(folder / "exif_6.jpg", {.annotated_size = cv::Size(64, 96)}).pixels.size() ==
-        cv::Size(64, 96));
-}
-
-TEST_CASE("masks saved as labels, palettes or colours read the same") {
-  SKIP_WITHOUT_SHARED("inputs/masks");
-  const cv::Mat expected = read_mask(shared_path("inputs/masks/0_255.png"));
-  CHECK(cv::countNonZero(expected) == 705);
-  for (const char* name : {"0_1.png", "palette.png", "rgb.png"})
-    CHECK(max_difference(read_mask(shared_path("inputs/masks") / name), expected) == 0);
 }
 
 TEST_CASE("a 16-bit label is kept, and a mask that could mean two things is an error") {

@@ -30,6 +30,24 @@ TEST_CASE("a table's errors name the file and the line") {
   check_mentions(error_of([] { return Table::parse("a,A\n1,2\n", "t.csv").column("a"); }), {"2 columns"});
 }
 
+TEST_CASE("a mark that may be that of thousands is read by the rest of the table, or is an error") {
+  const auto number = [](const char* text) { return Table::parse(text, "t.csv", {"a"}).find_number(0, 0); };
+  CHECK(number("a;b\n1,250;3") == 1.25);
+  CHECK(number("a\tb\n1,250\t0,5") == 1.25);
+  CHECK(number("a;b\n1.250;0.5") == 1.25);
+  CHECK(number("a;b\n0.250;0,5") == 0.25);
+  CHECK_FALSE(number("a;b\n1.250;0,5"));
+  CHECK_FALSE(number("a;b\n-1,250;0.5"));
+  CHECK_FALSE(number("a\tb\n1,250\t3"));
+}
+
+TEST_CASE("ids that were all turned into floats read as they were, and other cells as they are") {
+  const Table table = Table::parse("Image ID,source_id,level\n7.0,1.0,1.0\n,1.5,2.0\n", "t.csv");
+  CHECK(table.cell(0, 0) == "7");
+  CHECK(table.cell(0, 1) == "1.0");
+  CHECK(table.cell(0, 2) == "1.0");
+}
+
 TEST_CASE("any text survives being written and read, and no spreadsheet runs it") {
   const std::vector<std::string> cells = {"=1+2", "'=1", "@x", "-0.5", "a, \"b\"", "two\nlines", "Bär 熊"};
   const std::string line = csv_line(cells);

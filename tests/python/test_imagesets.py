@@ -23,6 +23,17 @@ def test_generate_gives_the_commands_bytes(program, recipe, photos, tmp_path):
     assert contents(tmp_path / "ours") == contents(tmp_path / "theirs")
 
 
+def test_a_folder_of_labels_serves_as_annotations(tmp_path):
+    sf.write_png(tmp_path / "pets/images/a.png", np.zeros((64, 64), np.uint8))
+    (tmp_path / "pets/data.yaml").write_text("names: [cat]")
+    (tmp_path / "pets/a.txt").write_text("0 .25 .25 .75 .25 .75 .5 .25 .5")
+    (tmp_path / "recipe.toml").write_text("select.per_category = 1\nframe.size = 64\nconditions.full = []")
+    pets = tmp_path / "pets"
+    made = sf.generate(tmp_path / "recipe.toml", tmp_path / "set", annotations=pets, images=pets)
+    assert list(made.manifest["category"]) == ["cat"]
+    assert np.count_nonzero(made.mask(0)) == 32 * 16
+
+
 def test_a_set_is_a_table_and_images(stimuli):
     manifest = pd.DataFrame(stimuli.manifest)
     assert manifest.groupby("condition").size().to_dict() == {"blurred": 18, "full": 18, "shuffled": 18}

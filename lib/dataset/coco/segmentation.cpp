@@ -5,6 +5,7 @@
 #include <simdjson.h>
 
 #include "stimforge/core/limits.hpp"
+#include "stimforge/core/text.hpp"
 #include "stimforge/dataset/coco/polygon.hpp"
 #include "stimforge/dataset/coco/run_lengths.hpp"
 
@@ -16,11 +17,19 @@ simdjson::dom::element parse(std::string_view json) {
   return parser.parse(json.data(), json.size());
 }
 
+/// Converters from XML and CSV leave numbers in quotes.
+double number_of(simdjson::dom::element value) {
+  if (!value.is_string()) return value;
+  const std::string_view text = value;
+  if (const auto number = parse_number(text)) return *number;
+  fail("its segmentation has '{}' where a number belongs", text);
+}
+
 RunMask decode_polygons(simdjson::dom::array lists, cv::Size size) {
   std::vector<Polygon> polygons;
   const auto add = [&](simdjson::dom::array list) {
     Polygon& polygon = polygons.emplace_back();
-    for (const double coordinate : list) polygon.push_back(coordinate);
+    for (const auto coordinate : list) polygon.push_back(number_of(coordinate));
   };
   // Some tools leave out the outer list. Four numbers there would be a box.
   if (lists.size() > 4 && lists.at(0).is_number()) {
@@ -32,8 +41,8 @@ RunMask decode_polygons(simdjson::dom::array lists, cv::Size size) {
 }
 
 RunMask decode_rle(simdjson::dom::object rle, cv::Size size) {
-  const double height = rle["size"].at(0);
-  const double width = rle["size"].at(1);
+  const double height = number_of(rle["size"].at(0));
+  const double width = number_of(rle["size"].at(1));
   if (width != size.width || height != size.height) {
     fail("its mask is {}x{} but the photo is {}x{}", width, height, size.width, size.height);
   }
@@ -48,7 +57,9 @@ RunMask decode_rle(simdjson::dom::object rle, cv::Size size) {
 std::optional<cv::Size> stated_size(std::string_view json) {
   if (json.starts_with('[')) return std::nullopt;
   const auto size = parse(json)["size"];
-  const auto side = [&](int i) { return static_cast<int>(std::clamp<double>(size.at(i), 0, INT32_MAX)); };
+  const auto side = [&](int i) {
+    return static_cast<int>(std::clamp<double>(number_of(size.at(i)), 0, INT32_MAX));
+  };
   return cv::Size(side(1), side(0));
 }
 

@@ -64,6 +64,7 @@ std::optional<Label> name_color(std::int32_t color, const ClassList& classes) {
 
 std::optional<Label> name_label(std::int32_t value, const LabelImage& image, const ClassList& classes) {
   if (image.is_color) return name_color(value, classes);
+  if (image.has_16_bits && classes.file.empty() && value == void_number) return Label{std::to_string(value)};
   // A palette that does not begin with black may have been reordered, as programs that shrink files do.
   const bool is_by_color =
       std::cmp_less(value, image.palette.size()) &&

@@ -37,11 +37,13 @@ class Matcher {
       : folder_(full_folder(folder)), images_(images.empty() ? images : full_folder(images)) {
     for (const std::string& label : labels) subfolders_.merge(folder_names({}, label));
     if (images.empty()) return;
-    const Path way_to_labels = images_.lexically_relative(folder_);
+    const Path real_images = std::filesystem::weakly_canonical(images_);
+    const Path real_labels = std::filesystem::weakly_canonical(folder_);
     for (const std::string& file : list_files(images, image_endings)) {
       // A data set's top folder holds its labels too, and VOC's has pictures of them as well.
       const bool is_label =
-          std::ranges::binary_search(labels, (way_to_labels / file).lexically_normal().native());
+          has_ending(file, {".png"}) &&
+          std::ranges::binary_search(labels, (real_images / file).lexically_relative(real_labels).native());
       if (!is_label && !file.starts_with("SegmentationClass") && !file.starts_with("SegmentationObject"))
         by_stem_[Path(file).stem()].push_back(file);
     }

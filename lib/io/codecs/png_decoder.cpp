@@ -95,8 +95,8 @@ LabelImage decode_labels(std::string_view bytes) {
   if (!bytes.starts_with("\x89PNG")) fail("labels must be a PNG file");
   Reader reader(bytes);
   const cv::Mat samples = reader.read_samples(reader.read_header().full_size, false);
-  LabelImage labels{{}, samples.channels() >= 3, reader.palette()};
-  if (labels.is_color && samples.depth() != CV_8U) fail("labels in colour must have 8 bits a channel");
+  LabelImage labels{{}, samples.channels() >= 3, samples.depth() == CV_16U, reader.palette()};
+  if (labels.is_color && labels.has_16_bits) fail("labels in colour must have 8 bits a channel");
   std::vector<cv::Mat> planes;
   cv::split(samples, planes);
   planes[0].convertTo(labels.values, CV_32S);
