@@ -54,6 +54,6 @@ $program generate "$work/objects.toml" --annotations $demo/instances.json --imag
 rm -rf docs/images/operators
 mkdir docs/images/operators
 for name in $($program ops --json | jq -r '.[].name'); do
-  awk -F, -v set="$work/operators" -v name="$name" '$4 == name { print set "/" $2 }' "$work/operators/manifest.csv" |
-    montage @- -tile x1 -geometry 192x192+2+0 -quality 80 "docs/images/operators/$name.jpg"
+  mapfile -t files < <(stimuli "$work/operators" '.*' | sed -n "s/^$name,//p")
+  montage "${files[@]}" -tile x1 -geometry 192x192+2+0 -quality 80 "docs/images/operators/$name.jpg"
 done

@@ -24,7 +24,7 @@ Operator declare_pink_noise() {
              pink_noise, "sd", "The noise's standard deviation over the whole image.")
       .parameter("exponent", &PinkNoiseOptions::exponent, "The amplitude is 1 / frequency to this power.",
                  {0, 3})
-      .example("pink_noise sd=0.15");
+      .example("pink_noise sd=0.12");
 }
 
 }  // namespace stimforge

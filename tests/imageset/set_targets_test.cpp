@@ -97,9 +97,31 @@ TEST_CASE("a run says how many stimuli a step had to make concessions for") {
   const Study study;
   std::string notes;
   const Progress progress{.note = [&](const std::string& note) { notes += note; }};
-  generate(study.plan(matched_recipe + "noisy = [\"uniform_noise width=0.4\"]"), study.out / "set", {"noisy"},
-           progress);
-  check_mentions(notes, {"12 of the stimuli as contrast_lowered"});
+  generate(study.plan(matched_recipe + "harsh = [\"contrast factor=9 overflow=clip\"]"), study.out / "set",
+           {"harsh"}, progress);
+  check_mentions(notes, {"6 of the stimuli as clipped"});
+}
+
+TEST_CASE("geirhos2018 makes every level of the paper, and each series degrades step by step") {
+  const Study study;
+  Recipe recipe = load_recipe("geirhos2018", builtin_operators());
+  recipe.select.categories = {"bear"};
+  recipe.select.per_category = 2;
+  CHECK(generate(make_plan(recipe, inputs_of(study.coco)), study.out / "set").stimuli == 2 * 72);
+  const Imageset set(study.out / "set");
+  std::map<std::string, cv::Mat> images;
+  for (std::size_t row = 0; row < 72; ++row) images[set.cell(row, "condition")] = set.load(row).image;
+  for (const std::string series :
+       {"contrast", "uniform_noise", "salt_and_pepper", "low_pass", "phase_scrambled"}) {
+    const cv::Mat& intact =
+        images.at(series == "uniform_noise" || series == "salt_and_pepper" ? "contrast_0.3" : "gray");
+    double distance = 0;
+    for (const Condition* condition : recipe.find_conditions({series})) {
+      INFO(condition->name);
+      const double before = std::exchange(distance, mean_difference(images.at(condition->name), intact));
+      CHECK(distance > before);
+    }
+  }
 }
 
 TEST_CASE("no target is taken from part of a set, or from steps that wait on each other") {

@@ -68,7 +68,9 @@ TEST_CASE("noise on a photo keeps its stated size, since the photo makes room fo
   const Scene noisy = after("gaussian_noise sd=0.15", scene);
   const double gain = std::stod(noisy.drawn.at("contrast_gain"));
   const cv::Mat noise = to_float(to_bytes(noisy.image)) - ((scene.image - 127.5) * gain + 127.5);
-  CHECK(moments(noise, scene.image < 10).second == doctest::Approx(0.15 * 255).epsilon(0.03));
+  CHECK(moments(noise).second == doctest::Approx(0.15 * 255).epsilon(0.02));
+  const cv::Mat clipped = to_float(saved("gaussian_noise sd=0.15 overflow=clip", scene)) - scene.image;
+  CHECK(moments(clipped).second < 0.93 * 0.15 * 255);
   CHECK(after("gaussian_noise sd=0.1", after("contrast factor=0.3", scene)).flags.empty());
   check_mentions(error_of([&] { after("uniform_noise width=0.9", scene); }), {"overflow=clip"});
   // A white object does not count against noise on its context.

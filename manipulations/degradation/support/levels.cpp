@@ -60,7 +60,7 @@ class Rows {
   }
 
   /// The largest gain, in thousandths, at which clipping is harmless.
-  [[nodiscard]] std::optional<double> fitting_gain() const {
+  [[nodiscard]] std::optional<double> fitting_gain(double harmless) const {
     // Only levels that overflow at no gain or at full gain can do so in between.
     std::vector<float> bases;
     std::vector<float> signals;
@@ -77,7 +77,7 @@ class Rows {
         signals.push_back(full[i] - none[i]);
       }
     }
-    const double allowed = harmless_clipping * harmless_clipping * values_;
+    const double allowed = harmless * harmless * values_;
     const auto fits = [&](int thousandths) {
       return squared_excess(bases.data(), signals.data(), static_cast<int>(bases.size()),
                             static_cast<float>(thousandths) / 1000) <= allowed;
@@ -99,7 +99,7 @@ class Rows {
   }
 
   /// Below this, little of the picture would be left.
-  static constexpr int least_gain = 100;
+  static constexpr int least_gain = 250;
 
   const RowSource& source_;
   int height_;
@@ -131,8 +131,8 @@ STIMFORGE_VECTORISED float clip_levels(float* levels, int count) {
   return sum;
 }
 
-bool accepts_clipping(double amount, Overflow overflow, Scene& scene) {
-  if (amount <= harmless_clipping) return true;
+bool accepts_clipping(double amount, Overflow overflow, Scene& scene, double harmless) {
+  if (amount <= harmless) return true;
   if (overflow == Overflow::fail) {
     fail(
         "levels leave 0 to 255, and clipping would change the region by {:.1f} levels; lower the contrast "
@@ -151,14 +151,14 @@ void record_gain(double gain, Scene& scene) {
 }
 
 Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
-                         const RowSource& source) {
+                         const RowSource& source, double harmless) {
   const Rows rows(source, area, region, scene.image.channels());
   cv::Mat patch(area.size(), scene.image.type());
-  if (!accepts_clipping(rows.write_clipped(1, patch), overflow, scene)) {
-    const auto gain = rows.fitting_gain();
+  if (!accepts_clipping(rows.write_clipped(1, patch), overflow, scene, harmless)) {
+    const auto gain = rows.fitting_gain(harmless);
     if (!gain)
       fail(
-          "levels leave 0 to 255 even at a tenth of the image's contrast; ask for less, or allow it with "
+          "levels leave 0 to 255 even at a quarter of the image's contrast; ask for less, or allow it with "
           "overflow=clip");
     rows.write_clipped(static_cast<float>(*gain), patch);
     record_gain(*gain, scene);

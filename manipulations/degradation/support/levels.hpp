@@ -28,7 +28,7 @@ float clip_levels(float* levels, int count);
 
 /// Whether an amount of clipping, as the root mean square over the region, lets a step keep its result. If
 /// so, any that counts is flagged. `Overflow::fail` makes it an error.
-bool accepts_clipping(double amount, Overflow overflow, Scene& scene);
+bool accepts_clipping(double amount, Overflow overflow, Scene& scene, double harmless = harmless_clipping);
 
 /// Records and flags a gain below 1.
 void record_gain(double gain, Scene& scene);
@@ -38,6 +38,6 @@ using RowSource = std::function<void(int y, float gain, float* row)>;
 
 /// The scene with the rows of `source` in `area`, within 0..255 as `overflow` says. A lower gain is recorded.
 Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
-                         const RowSource& source);
+                         const RowSource& source, double harmless = harmless_clipping);
 
 }  // namespace stimforge

@@ -85,12 +85,15 @@ Scene with_noise(Scene scene, const NoiseOptions& options, const RegionMasks& re
   const cv::Mat image = scene.image(region.bounds);
   const bool is_shared = image.channels() == 3 && !options.color;
   std::vector<float> values(static_cast<std::size_t>(image.cols) * (is_shared ? 1 : image.channels()));
-  return with_rows_in_range(std::move(scene), region.bounds, region, options.overflow,
-                            [&](int y, float gain, float* row) {
-                              noise(y, values);
-                              add_noise(image.ptr<float>(y), values.data(), static_cast<int>(values.size()),
-                                        is_shared, gain, static_cast<float>(255 * options.amount), row);
-                            });
+  const double scale = 255 * options.amount;
+  const auto source = [&](int y, float gain, float* row) {
+    noise(y, values);
+    add_noise(image.ptr<float>(y), values.data(), static_cast<int>(values.size()), is_shared, gain,
+              static_cast<float>(scale), row);
+  };
+  // Strong noise has tails that no picture could make room for, and this takes about 2% of its size.
+  const double harmless = std::max(harmless_clipping, scale / 25);
+  return with_rows_in_range(std::move(scene), region.bounds, region, options.overflow, source, harmless);
 }
 
 PowerLawNoise::PowerLawNoise(cv::Size size, int channels, double exponent, const Random& random)
