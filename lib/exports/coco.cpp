@@ -80,11 +80,14 @@ void write_coco(const ExportJob& job) {
     job.progress.note(fmt::format("{} of the images have no mask, and so no annotation.", count));
 
   const Json info = {{"description", "An imageset made by stimforge"}, {"version", version()}};
-  write_file(job.folder / "instances.json",
-             fmt::format("{{\"info\":{},\n\"licenses\":{},\n\"categories\":{},\n\"images\":[\n{}],"
-                         "\n\"annotations\":[\n{}]}}\n",
-                         info.dump(), licenses.records("url"), categories.records("supercategory"),
-                         join(images, ",\n"), join(annotations, ",\n")));
+  AtomicFile file(job.folder / "instances.json");
+  file.write(fmt::format("{{\"info\":{},\n\"licenses\":{},\n\"categories\":{},\n\"images\":[\n", info.dump(),
+                         licenses.records("url"), categories.records("supercategory")));
+  file.write(join(std::exchange(images, {}), ",\n"));
+  file.write("],\n\"annotations\":[\n");
+  file.write(join(annotations, ",\n"));
+  file.write("]}\n");
+  file.commit();
 }
 
 }  // namespace stimforge

@@ -63,7 +63,7 @@ void write_jspsych(const ExportJob& job) {
   const Task task = prepare_task(job, longest_online_list);
   Json settings = task.settings;
   settings.update({{"save_url", ""}, {"completion_url", ""}});
-  write_file(job.folder / "trials.csv", task.table(task.trials));
+  task.write_table(job.folder / "trials.csv", task.trials);
   write_file(job.folder / "settings.js", fmt::format("const settings = {};\n", settings.dump(2)));
   // Scripts, since a page opened from a file may not fetch JSON. ASCII, whatever encoding a server announces.
   write_file(job.folder / "design.js",

@@ -55,7 +55,7 @@ std::string declarations(const Task& task) {
 
 void write_mworks(const ExportJob& job) {
   const Task task = prepare_task(job);
-  write_file(job.folder / "trials.csv", task.table(task.trials));
+  task.write_table(job.folder / "trials.csv", task.trials);
   write_file(job.folder / "trials.mwel", declarations(task));
   write_file(job.folder / "experiment.mwel", experiment_files().at("mworks_task.mwel"));
 }

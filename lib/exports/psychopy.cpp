@@ -20,10 +20,10 @@ std::string keep_as_text(const std::string& name) {
 
 void write_psychopy(const ExportJob& job) {
   const Task task = prepare_task(job);
-  write_file(job.folder / "trials.csv", task.table(task.trials, keep_as_text));
+  task.write_table(job.folder / "trials.csv", task.trials, keep_as_text);
   const auto lists = task.lists();
   for (std::size_t list = 0; lists.size() > 1 && list < lists.size(); ++list)
-    write_file(job.folder / fmt::format("lists/{}.csv", list + 1), task.table(lists[list], keep_as_text));
+    task.write_table(job.folder / fmt::format("lists/{}.csv", list + 1), lists[list], keep_as_text);
 
   std::vector<std::string> settings;
   settings.reserve(task.settings.size());

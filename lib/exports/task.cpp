@@ -90,8 +90,10 @@ std::size_t Task::right_category(const MatchTrial& trial) const {
   return trial.target_is_left ? trial.distractor : stimuli[trial.sample].category;
 }
 
-std::string Task::table(std::span<const MatchTrial> run,
-                        const std::function<std::string(const std::string&)>& keep_as_text) const {
+void Task::write_table(const Path& path, std::span<const MatchTrial> run,
+                       const std::function<std::string(const std::string&)>& keep_as_text) const {
+  constexpr std::size_t piece = 1 << 16;
+  AtomicFile file(path);
   // Not "trial" or "list", which PsychoPy's Builder has other uses for.
   std::string text = csv_line({"trial_number", "list_number", "block_number", "stimulus_id", "source_id",
                                "condition", "target", "distractor", "correct_side", "left_category",
@@ -107,8 +109,10 @@ std::string Task::table(std::span<const MatchTrial> run,
                   keep_as_text(categories[trial.distractor].name), trial.target_is_left ? "left" : "right",
                   keep_as_text(left.name), keep_as_text(right.name), stimulus.image, left.image, right.image,
                   stimulus.is_own_choice ? "1" : "0"});
+    if (text.size() >= piece) file.write(std::exchange(text, {}));
   }
-  return text;
+  file.write(text);
+  file.commit();
 }
 
 Task prepare_task(const ExportJob& job, std::size_t longest_list) {

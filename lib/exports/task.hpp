@@ -39,8 +39,8 @@ struct Task {
   [[nodiscard]] std::size_t right_category(const MatchTrial& trial) const;
 
   /// A run of `trials` as CSV. `keep_as_text` can guard a name from the program that will read it.
-  [[nodiscard]] std::string table(
-      std::span<const MatchTrial> run,
+  void write_table(
+      const Path& path, std::span<const MatchTrial> run,
       const std::function<std::string(const std::string&)>& keep_as_text = std::identity()) const;
 };
 

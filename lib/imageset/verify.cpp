@@ -1,7 +1,8 @@
 #include "stimforge/imageset/verify.hpp"
 
+#include <algorithm>
 #include <map>
-#include <set>
+#include <unordered_set>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
@@ -42,25 +43,31 @@ bool same_cell(const std::string& a, const std::string& b) {
 
 void verify_files(const Imageset& set, const Progress& progress) {
   Faults faults(progress);
-  std::set<std::pair<std::string, std::string>> distinct;
-  std::set<std::string> ids;
+  const Table& manifest = set.manifest();
+  const auto cell = [&](std::size_t row, std::string_view column) {
+    return manifest.cell(row, manifest.column(column));
+  };
+  // Names and hashes, as views of the manifest, since a set can have millions.
+  std::vector<std::pair<std::string_view, std::string_view>> files;
+  std::unordered_set<std::string_view> ids;
   for (std::size_t row = 0; row < set.size(); ++row) {
-    if (!ids.insert(set.cell(row, "stimulus_id")).second)
-      faults.add(set.manifest().where(row) + ": the stimulus is listed twice");
-    distinct.emplace(set.cell(row, "filename"), set.cell(row, "sha256"));
-    if (!set.cell(row, "mask").empty()) distinct.emplace(set.cell(row, "mask"), set.cell(row, "mask_sha256"));
+    if (!ids.insert(cell(row, "stimulus_id")).second)
+      faults.add(manifest.where(row) + ": the stimulus is listed twice");
+    files.emplace_back(cell(row, "filename"), cell(row, "sha256"));
+    if (!cell(row, "mask").empty()) files.emplace_back(cell(row, "mask"), cell(row, "mask_sha256"));
   }
-  const std::vector files(distinct.begin(), distinct.end());
+  std::ranges::sort(files);
+  files.erase(std::ranges::unique(files).begin(), files.end());
   std::vector<char> is_intact(files.size());
   for_each_index(files.size(), [&](std::size_t i) {
-    is_intact[i] = has_file(set.folder(), files[i].first, files[i].second);
+    is_intact[i] = has_file(set.folder(), std::string(files[i].first), std::string(files[i].second));
   });
 
-  std::set<Path> listed;
+  std::unordered_set<std::string> listed;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const Path path = set.folder() / files[i].first;
-    listed.insert(path);
+    listed.insert(Path(files[i].first).lexically_normal());
     if (is_intact[i] != 0) continue;
+    const Path path = set.folder() / files[i].first;
     faults.add(path.string() + (stays_inside(files[i].first) && fs::exists(path)
                                     ? " differs from its listed hash"
                                     : " is missing from the set"));
@@ -68,7 +75,7 @@ void verify_files(const Imageset& set, const Progress& progress) {
   for (const char* name : {"images", "masks"}) {
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(set.folder() / name, absent)) {
-      if (entry.path().extension() == ".png" && !listed.contains(entry.path()))
+      if (entry.path().extension() == ".png" && !listed.contains(name / entry.path().filename()))
         faults.add(entry.path().string() + " is not in the manifest");
     }
   }
