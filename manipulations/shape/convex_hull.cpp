@@ -1,11 +1,17 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numbers>
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/shape/support/ink.hpp"
+#include "stimforge/spectral/lanes.hpp"
 
 namespace stimforge {
 namespace {
@@ -14,84 +20,135 @@ namespace {
 // far enough to give every pixel that depth, and coverage is read back from the depth under the nearest side.
 // So the hull is nowhere fainter than the mask, and each of its gray levels is convex.
 
-struct Side {
-  cv::Point2d normal;
-  /// Coverage, before clipping, is this less the pixel's distance along the normal.
-  double reach;
+/// Coverage under a side, before clipping, is its reach less the pixel's distance along its normal.
+struct Sides {
+  std::vector<float> across;
+  std::vector<float> down;
+  std::vector<float> reach;
+
+  void add(cv::Point2d normal) {
+    across.push_back(static_cast<float>(normal.x));
+    down.push_back(static_cast<float>(normal.y));
+  }
 };
 
 /// Those that are brighter than all before them, from one end of their row or the other.
-std::vector<cv::Point> outermost_pixels(const cv::Mat_<uchar>& mask, const cv::Rect& box) {
+std::vector<cv::Point> outermost_pixels(const cv::Mat1b& mask) {
   std::vector<cv::Point> pixels;
-  for (int y = box.y; y < box.br().y; ++y) {
+  for (int y = 0; y < mask.rows; ++y) {
+    const uchar* row = mask[y];
     for (const int step : {1, -1}) {
-      uchar brightest = 0;
-      for (int x = step > 0 ? box.x : box.br().x - 1; x >= box.x && x < box.br().x && brightest < 255;
-           x += step) {
-        if (mask(y, x) <= brightest) continue;
-        brightest = mask(y, x);
-        pixels.emplace_back(x, y);
+      const auto within = [&](int x) { return x >= 0 && x < mask.cols; };
+      int x = step > 0 ? 0 : mask.cols - 1;
+      for (std::uint64_t eight = 0; within(x + 8 * step); x += 8 * step) {
+        std::memcpy(&eight, row + std::min(x, x + 7 * step), sizeof eight);
+        if (eight != 0) break;
+      }
+      for (uchar brightest = 0; within(x) && brightest < 255; x += step) {
+        if (row[x] > brightest) pixels.emplace_back(x, y);
+        brightest = std::max(brightest, row[x]);
       }
     }
   }
   return pixels;
 }
 
-std::vector<Side> hull_sides(const cv::Mat_<uchar>& mask, const cv::Rect& box) {
-  constexpr int even_directions = 180;
-  const std::vector<cv::Point> pixels = outermost_pixels(mask, box);
-  std::vector<Side> sides;
-  sides.reserve(even_directions);
-  for (int i = 0; i < even_directions; ++i) {
-    const double angle = 2 * std::numbers::pi * i / even_directions;
-    sides.push_back({{std::cos(angle), std::sin(angle)}, 0});
+STIMFORGE_VECTORISED void push_out(const cv::Mat1b& mask, const std::vector<cv::Point>& pixels,
+                                   Sides& sides) {
+  const std::size_t count = sides.reach.size();
+  const float* across = sides.across.data();
+  const float* down = sides.down.data();
+  float* reach = sides.reach.data();
+  for (const cv::Point2f pixel : pixels) {
+    const float coverage = static_cast<float>(mask(pixel)) / 255;
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i)
+      reach[i] = std::max(reach[i], across[i] * pixel.x + down[i] * pixel.y + coverage);
+  }
+}
+
+Sides hull_sides(const cv::Mat1b& mask) {
+  static const Sides even = [] {
+    constexpr int directions = 180;
+    Sides sides;
+    for (int i = 0; i < directions; ++i)
+      sides.add(
+          {std::cos(2 * std::numbers::pi * i / directions), std::sin(2 * std::numbers::pi * i / directions)});
+    return sides;
+  }();
+  const std::vector<cv::Point> pixels = outermost_pixels(mask);
+  std::vector<cv::Point> ends;
+  for (const cv::Point& pixel : pixels) {
+    if (ends.empty() || ends.back().y != pixel.y) ends.insert(ends.end(), 2, pixel);
+    ends.back().x = std::max(ends.back().x, pixel.x);
   }
   std::vector<cv::Point> corners;
-  cv::convexHull(pixels, corners);
+  cv::convexHull(ends, corners);
+  Sides sides = even;
   for (std::size_t i = 0; i < corners.size() && corners.size() > 1; ++i) {
     const cv::Point2d along = corners[(i + 1) % corners.size()] - corners[i];
-    sides.push_back({cv::Point2d(along.y, -along.x) / cv::norm(along), 0});
+    sides.add(cv::Point2d(along.y, -along.x) / cv::norm(along));
   }
-  for (Side& side : sides) {
-    side.reach = -std::numeric_limits<double>::infinity();
-    for (const cv::Point& pixel : pixels)
-      side.reach = std::max(side.reach, side.normal.dot(pixel) + mask(pixel) / 255.0);
-  }
+  // Whole vectors are quicker than a remainder.
+  while (sides.across.size() % lanes != 0) sides.add({1, 0});
+  sides.reach.assign(sides.across.size(), std::numeric_limits<float>::lowest());
+  push_out(mask, pixels, sides);
   return sides;
 }
 
-/// The columns of row `y`, within `box`, whose coverage is at least `least`.
-cv::Range columns_covered(const std::vector<Side>& sides, int y, double least, const cv::Rect& box) {
-  double first = box.x;
-  double last = box.br().x - 1;
-  for (const Side& side : sides) {
-    const double room = side.reach - least - side.normal.y * y + 1e-6;
-    const double limit = room / std::max(std::abs(side.normal.x), 1e-12);
-    if (side.normal.x > 0) {
-      last = std::min(last, limit);
+/// For each row, the first and the last column whose coverage is at least `least`.
+STIMFORGE_VECTORISED std::array<std::vector<float>, 2> columns_covered(const Sides& sides, cv::Size size,
+                                                                       float least) {
+  const auto rows = static_cast<int>(cv::alignSize(size.height, lanes));
+  std::array ends = {std::vector<float>(rows, 0),
+                     std::vector<float>(rows, static_cast<float>(size.width - 1))};
+  float* first = ends[0].data();
+  float* last = ends[1].data();
+  for (std::size_t i = 0; i < sides.reach.size(); ++i) {
+    const float room = sides.reach[i] - least + 1e-3F;
+    const float down = sides.down[i];
+    const float per_room = 1 / std::max(std::abs(sides.across[i]), 1e-9F);
+    if (sides.across[i] > 0) {
+      for (int y = 0; y < rows; ++y)
+        last[y] = std::min(last[y], (room - down * static_cast<float>(y)) * per_room);
     } else {
-      first = std::max(first, -limit);
+      for (int y = 0; y < rows; ++y)
+        first[y] = fast_max(first[y], (down * static_cast<float>(y) - room) * per_room);
     }
   }
-  return first > last ? cv::Range(0, 0) : cv::Range(cvCeil(first), cvFloor(last) + 1);
+  return ends;
+}
+
+STIMFORGE_VECTORISED void shade(const Sides& sides, int y, cv::Range columns, uchar* row) {
+  for (int x = columns.start; x < columns.end; ++x) {
+    int coverage = 255;
+    for (std::size_t i = 0; i < sides.reach.size(); ++i) {
+      const float depth =
+          sides.reach[i] - (sides.across[i] * static_cast<float>(x) + sides.down[i] * static_cast<float>(y));
+      coverage = std::min(coverage, static_cast<int>(255 * depth + 0.5F));
+    }
+    row[x] = std::max(coverage, 0);
+  }
 }
 
 cv::Mat hull_of(const cv::Mat& mask) {
-  cv::Mat_<uchar> hull(mask.size(), 0);
+  cv::Mat hull = flat_image(mask.size(), CV_8UC1, 0);
   const cv::Rect box = cv::boundingRect(mask);
   if (box.empty()) return hull;
-  const std::vector<Side> sides = hull_sides(mask, box);
-  for (int y = box.y; y < box.br().y; ++y) {
-    const cv::Range touched = columns_covered(sides, y, 0, box);
-    const cv::Range solid = columns_covered(sides, y, 1, box);
-    for (int x = touched.start; x < touched.end; ++x) {
-      double coverage = 1;
-      if (x < solid.start || x >= solid.end) {
-        for (const Side& side : sides)
-          coverage = std::min(coverage, side.reach - side.normal.dot(cv::Point(x, y)));
-      }
-      hull(y, x) = cv::saturate_cast<uchar>(255 * coverage);
-    }
+  const Sides sides = hull_sides(mask(box));
+  const auto touched = columns_covered(sides, box.size(), 0);
+  const auto solid = columns_covered(sides, box.size(), 1);
+  for (int y = 0; y < box.height; ++y) {
+    const auto range_of = [&](const auto& ends, int otherwise) {
+      return ends[0][y] > ends[1][y] ? cv::Range(otherwise, otherwise)
+                                     : cv::Range(cvCeil(ends[0][y]), cvFloor(ends[1][y]) + 1);
+    };
+    const cv::Range outer = range_of(touched, 0);
+    const cv::Range inner = range_of(solid, outer.end);
+    uchar* row = hull.ptr(box.y + y, box.x);
+    shade(sides, y, {outer.start, inner.start}, row);
+    std::fill(row + inner.start, row + inner.end, 255);
+    shade(sides, y, {inner.end, outer.end}, row);
   }
   return hull;
 }

@@ -3,20 +3,40 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/simd.hpp"
 
 namespace stimforge {
+namespace {
+
+STIMFORGE_VECTORISED void ink_row(const uchar* coverage, std::ptrdiff_t count, int channels, float ink,
+                                  float* __restrict pixels) {
+  const auto inked = [&](float level, std::ptrdiff_t x) {
+    const float share = static_cast<float>(coverage[x]) * (1.0F / 255);
+    return share * ink + (1 - share) * level;
+  };
+  if (channels == 1) {
+    for (std::ptrdiff_t x = 0; x < count; ++x) pixels[x] = inked(pixels[x], x);
+    return;
+  }
+  for (std::ptrdiff_t x = 0; x < count; ++x) {
+    pixels[3 * x] = inked(pixels[3 * x], x);
+    pixels[3 * x + 1] = inked(pixels[3 * x + 1], x);
+    pixels[3 * x + 2] = inked(pixels[3 * x + 2], x);
+  }
+}
+
+}  // namespace
 
 Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options) {
-  const auto flat = [&](cv::Size size, double level) { return flat_image(size, scene.image.type(), level); };
-  if (options.background == ShapeBackground::plain || scene.ground.empty()) {
-    scene.ground = flat(shape.size(), options.level);
-  }
+  const auto flat = [&] { return flat_image(shape.size(), scene.image.type(), options.level); };
+  const bool is_plain = options.background == ShapeBackground::plain || scene.ground.empty();
+  if (is_plain) scene.ground = flat();
+  scene.image = is_plain ? flat() : scene.ground.clone();
   scene.mask = shape;
   scene.box = cv::boundingRect(shape);
-  scene.image = scene.ground.clone();
-  if (!scene.box.empty()) {
-    blend(flat(scene.box.size(), options.ink), scene.ground(scene.box), shape(scene.box))
-        .copyTo(scene.image(scene.box));
+  for (int y = scene.box.y; y < scene.box.br().y; ++y) {
+    ink_row(shape.ptr(y, scene.box.x), scene.box.width, scene.image.channels(),
+            static_cast<float>(options.ink), scene.image.ptr<float>(y, scene.box.x));
   }
   return scene;
 }
