@@ -14,6 +14,18 @@
 namespace stimforge {
 namespace {
 
+/// A copy of all but `box`, which is left unset.
+cv::Mat copy_around(const cv::Mat& image, const cv::Rect& box) {
+  cv::Mat copy(image.size(), image.type());
+  for (int y = 0; y < image.rows; ++y) {
+    const int skipped = y >= box.y && y < box.br().y ? box.width : 0;
+    const std::size_t start = (box.x + skipped) * image.elemSize();
+    std::memcpy(copy.ptr(y), image.ptr(y), box.x * image.elemSize());
+    std::memcpy(copy.ptr(y) + start, image.ptr(y) + start, image.cols * image.elemSize() - start);
+  }
+  return copy;
+}
+
 /// Left, right, above and below.
 std::array<cv::Rect, 4> strips_beside(const cv::Rect& box, cv::Size image) {
   const cv::Point end = box.br();
@@ -77,10 +89,17 @@ cv::Rect largest_strip(const cv::Rect& box, cv::Size image) {
   return std::ranges::max(strips_beside(box, image), {}, [](const cv::Rect& strip) { return strip.area(); });
 }
 
+cv::Mat filled_over(const cv::Mat& image, const cv::Rect& box, double level) {
+  cv::Mat result = copy_around(image, box);
+  for (int y = box.y; y < box.br().y; ++y)
+    std::fill_n(result.ptr<float>(y, box.x), box.width * image.channels(), static_cast<float>(level));
+  return result;
+}
+
 cv::Mat tiled_over(const cv::Mat& image, const cv::Rect& box) {
   const cv::Rect tile = largest_strip(box, image.size());
   if (tile.empty()) return flat_image(image.size(), image.type(), mid_gray);
-  cv::Mat result = image.clone();
+  cv::Mat result = copy_around(image, box);
   for (int y = box.y; y < box.br().y; ++y) {
     for (int x = box.x, count = 0; x < box.br().x; x += count) {
       count = std::min(tile.width - x % tile.width, box.br().x - x);
@@ -101,7 +120,7 @@ cv::Mat mirrored_over(const cv::Mat& image, const cv::Rect& box) {
   const Mirror right = per_value({box.x, box.width, {end.x, image.cols}, sideways}, image.channels());
   const Mirror above(box.y, box.height, {0, box.y}, 1);
   const Mirror below(box.y, box.height, {end.y, image.rows}, 1);
-  cv::Mat result = image.clone();
+  cv::Mat result = copy_around(image, box);
   for (int y = 0; y < box.height; ++y) {
     mix_mirrors(image.ptr<float>(box.y + y), left, right, image.ptr<float>(above.lines[y], box.x),
                 above.weights[y], image.ptr<float>(below.lines[y], box.x), below.weights[y],

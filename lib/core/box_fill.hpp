@@ -12,6 +12,9 @@ cv::Rect with_slivers(const cv::Rect& box, cv::Size image);
 /// The largest of the four strips that lie beside `box` and span the image.
 cv::Rect largest_strip(const cv::Rect& box, cv::Size image);
 
+/// One gray level. Float pixels.
+cv::Mat filled_over(const cv::Mat& image, const cv::Rect& box, double level);
+
 /// Repeats that strip from the image's corner, as ImageNet-9 does (Xiao et al. 2021). Any pixel type.
 cv::Mat tiled_over(const cv::Mat& image, const cv::Rect& box);
 

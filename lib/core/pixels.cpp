@@ -1,5 +1,7 @@
 #include "stimforge/core/pixels.hpp"
 
+#include <array>
+
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/blend_into.hpp"
@@ -10,8 +12,22 @@ namespace stimforge {
 namespace {
 
 STIMFORGE_VECTORISED void to_gray(const float* colors, int count, float* __restrict gray) {
-  for (int x = 0; x < count; ++x)
-    gray[x] = 0.114F * colors[3 * x + 2] + (0.587F * colors[3 * x + 1] + 0.299F * colors[3 * x]);
+  constexpr int block = 16;
+  static constexpr auto weights = [] {
+    std::array<float, std::size_t{3} * block> all{};
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = std::array{0.299F, 0.587F, 0.114F}[i % 3];
+    return all;
+  }();
+  // Weighing before the channels are told apart reads each value once.
+  const auto convert = [&](int first, int pixels) __attribute__((always_inline)) {
+    std::array<float, weights.size()> parts;
+    for (int i = 0; i < 3 * pixels; ++i) parts[i] = weights[i] * colors[3 * first + i];
+#pragma omp simd
+    for (int x = 0; x < pixels; ++x) gray[first + x] = parts[3 * x] + parts[3 * x + 1] + parts[3 * x + 2];
+  };
+  int first = 0;
+  for (; first + block <= count; first += block) convert(first, block);
+  convert(first, count - first);
 }
 
 cv::Mat by_rows(const cv::Mat& levels, void (*convert)(const float*, int, float*)) {

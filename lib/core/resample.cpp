@@ -70,14 +70,15 @@ cv::Mat mix_rows(const cv::Mat& input, const Taps& taps, bool clips) {
   const int first_line = taps.used().start;
   cv::Mat output(static_cast<int>(taps.lines.size()) / taps.count, input.cols, CV_32FC(input.channels()));
   // Bytes become floats a line at a time, so that a large photo is never held as floats.
-  cv::Mat recent(input.depth() == CV_8U ? std::min(taps.count, input.rows) : 0, input.cols, output.type());
+  const bool has_bytes = input.depth() == CV_8U;
+  cv::Mat recent(has_bytes ? std::min(taps.count, input.rows) : 0, input.cols, output.type());
   std::vector<const float*> lines(taps.count);
   for (int y = 0, converted = 0; y < output.rows; ++y) {
     for (int tap = 0; tap < taps.count; ++tap) {
       const int line = taps.lines[y * taps.count + tap] - first_line;
-      for (; !recent.empty() && converted <= line; ++converted)
+      for (; has_bytes && converted <= line; ++converted)
         widen(input.ptr(converted), width, recent.ptr<float>(converted % recent.rows));
-      lines[tap] = recent.empty() ? input.ptr<float>(line) : recent.ptr<float>(line % recent.rows);
+      lines[tap] = has_bytes ? recent.ptr<float>(line % recent.rows) : input.ptr<float>(line);
     }
     mix_lines(lines, &taps.weights[y * taps.count], width, output.ptr<float>(y));
     if (clips) clip(output.ptr<float>(y), width);
@@ -96,8 +97,11 @@ cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, 
   const Taps down(window.y, window.height, image.rows, size.height, filter);
 
   // Mixing whole rows vectorises, so the horizontal pass runs on the transpose.
-  return mix_rows(transposed(mix_rows(transposed(image(down.used(), across.used())), across, false)), down,
-                  true);
+  // The order keeps what is transposed small.
+  const cv::Mat used = image(down.used(), across.used());
+  if (image.depth() == CV_32F && size.height < used.rows)
+    return transposed(mix_rows(transposed(mix_rows(used, down, false)), across, true));
+  return mix_rows(transposed(mix_rows(transposed(used), across, false)), down, true);
 }
 
 cv::Mat resample_padded(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, double level,

@@ -7,6 +7,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
@@ -24,13 +25,13 @@ cv::Mat near_to(const cv::Mat& seeds, double reach) {
   return weight;
 }
 
-/// Several times faster than OpenCV's operations with a scalar.
-template <typename Function>
-cv::Mat mapped(const cv::Mat& mask, Function function) {
-  cv::Mat result(mask.size(), CV_8UC1);
-  for (int y = 0; y < mask.rows; ++y)
-    std::transform(mask.ptr(y), mask.ptr(y) + mask.cols, result.ptr(y), function);
-  return result;
+/// In one pass, which is several times faster than OpenCV's operations with a scalar.
+STIMFORGE_VECTORISED void find_context(const uchar* object, int count, uchar* __restrict weight,
+                                       uchar* __restrict readable) {
+  for (int x = 0; x < count; ++x) {
+    weight[x] = 255 - object[x];
+    readable[x] = object[x] == 0 ? 255 : 0;
+  }
 }
 
 cv::Mat boundary_weight(const cv::Mat& mask, double reach) {
@@ -59,9 +60,15 @@ RegionMasks make_region(const Scene& scene, const RegionOptions& options) {
   } else {
     const double grow = scene.in_pixels(options.grow);
     const cv::Mat object = grow > 0 ? cv::max(scene.mask, near_to(scene.mask >= 128, grow)) : scene.mask;
-    masks.weight =
-        options.region == Region::object ? object : mapped(object, [](uchar share) { return ~share; });
-    masks.readable = mapped(masks.weight, [](uchar share) { return share == 255 ? 255 : 0; });
+    if (options.region == Region::object) {
+      masks.weight = object;
+      cv::threshold(object, masks.readable, 254, 255, cv::THRESH_BINARY);
+    } else {
+      masks.weight.create(object.size(), CV_8UC1);
+      masks.readable.create(object.size(), CV_8UC1);
+      for (int y = 0; y < object.rows; ++y)
+        find_context(object.ptr(y), object.cols, masks.weight.ptr(y), masks.readable.ptr(y));
+    }
   }
   masks.bounds = cv::boundingRect(masks.weight);
   return masks;

@@ -13,15 +13,6 @@
 namespace stimforge::geometry {
 namespace {
 
-/// The `area` of the frame as a layer shows it. Where the layer holds all of it, the pixels are shared.
-cv::Mat view_of(const Layer& layer, const cv::Rect& area) {
-  const cv::Rect common = area & cv::Rect(layer.origin, layer.pixels.size());
-  if (common == area) return layer.pixels(area - layer.origin);
-  cv::Mat view = flat_image(area.size(), layer.pixels.type(), layer.beyond);
-  if (!common.empty()) layer.pixels(common - layer.origin).copyTo(view(common - area.tl()));
-  return view;
-}
-
 /// Around the image of `area` under a linear map and a shift.
 cv::Rect2d around(const cv::Rect2d& area, const cv::Matx22d& linear, cv::Point2d shift) {
   const cv::Size2d size(std::abs(linear(0, 0)) * area.width + std::abs(linear(0, 1)) * area.height,
@@ -75,7 +66,8 @@ class Affine : public Warp {
 
   [[nodiscard]] cv::Mat zoomed(const Layer& layer, const cv::Rect& target, Filter filter) const {
     const double zoom = linear_(0, 0);
-    const cv::Rect wider(layer.origin - cv::Point(1, 1), layer.pixels.size() + cv::Size(2, 2));
+    const cv::Point margin = layer.is_bordered ? cv::Point() : cv::Point(1, 1);
+    const cv::Rect wider(layer.origin - margin, layer.pixels.size() + cv::Size(2 * margin));
     const cv::Point2d corner = (cv::Point2d(target.tl()) - shift_) / zoom - cv::Point2d(wider.tl());
     return resample(view_of(layer, wider), {corner, cv::Size2d(target.size()) / zoom}, target.size(), filter);
   }

@@ -14,8 +14,8 @@ cv::Mat background_of(const Scene& scene, const cv::Mat& object, Behind behind, 
   if (box.empty()) return image;
   if (behind == Behind::mirror) return mirrored_over(image, box);
   if (behind == Behind::tiles) return tiled_over(image, box);
-  const cv::Mat flat = flat_image(box.size(), image.type(), level);
-  return with_patch(image, box, behind == Behind::box ? flat : blend(flat, image(box), object(box)));
+  if (behind == Behind::box) return filled_over(image, box, level);
+  return blend(filled_over(image, box, level), image, object);
 }
 
 Scene with_ground(Scene scene, const cv::Mat& object, Behind behind, double level) {

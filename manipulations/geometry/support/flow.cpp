@@ -84,16 +84,10 @@ cv::Mat Flow::carry(const Layer& layer, const cv::Rect& target, Filter /*filter*
   const cv::Rect around = padded(placed, 2 * coarsest, frame_);
   const cv::Rect wider(cv::Point(around.x - around.x % coarsest, around.y - around.y % coarsest),
                        around.br());
-  cv::Mat source = to_float(layer.pixels);
-  if (wider != placed) {
-    cv::copyMakeBorder(cv::Mat(source), source, placed.y - wider.y, wider.br().y - placed.br().y,
-                       placed.x - wider.x, wider.br().x - placed.br().x,
-                       cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(layer.beyond));
-  }
-  const Reductions reductions(source);
+  const Reductions reductions(to_float(view_of(layer, wider)));
   const cv::Point offset = area_.tl() - wider.tl();
   const cv::Rect part = target - area_.tl();
-  cv::Mat result(target.size(), source.type());
+  cv::Mat result(target.size(), reductions.pixels.type());
   Points points;
   Points right;
   Points below;

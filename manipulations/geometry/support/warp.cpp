@@ -62,48 +62,67 @@ void paste(Cutout cutout, const cv::Mat& weight, cv::Mat ground) {
   blend_into(cutout.colors, ground, weight, ground);
 }
 
+struct BoxedMask {
+  cv::Mat mask;
+  cv::Rect box;
+};
+
 /// The `area` of a mask, moved. The result has the frame's size.
-cv::Mat carry_mask(const cv::Mat& mask, const cv::Rect& area, const Warp& warp) {
+BoxedMask carry_mask(const cv::Mat& mask, const cv::Rect& area, const Warp& warp) {
   const cv::Rect target = area.empty() ? area : warp.reach(area);
-  cv::Mat moved = flat_image(mask.size(), CV_8UC1, 0);
-  if (target.empty()) return moved;
+  const cv::Mat moved = flat_image(mask.size(), CV_8UC1, 0);
+  if (target.empty()) return {moved, {}};
   warp.carry({mask(area), area.tl(), 0}, target, Filter::tent).convertTo(moved(target), CV_8U);
-  return moved;
+  const cv::Rect box = cv::boundingRect(moved(target));
+  return {moved, box.empty() ? box : box + target.tl()};
 }
 
-void move_mask(Scene& scene, const Warp& warp) {
+/// `bounds` holds all of the mask, or is empty if that is not known.
+void move_mask(Scene& scene, const Warp& warp, const cv::Rect& bounds = {}) {
   if (scene.mask.empty()) return;
   if (warp.is_exact() && !scene.box.empty() && warp.reach(scene.box).area() == scene.box.area()) {
     scene.mask = warp.carry({scene.mask, {}, 0}, cv::Rect({}, scene.mask.size()), Filter::tent);
     scene.box = warp.reach(scene.box);
     return;
   }
-  const cv::Rect all = cv::boundingRect(scene.mask);
-  const cv::Mat mask = carry_mask(scene.mask, all, warp);
-  scene.box = cv::boundingRect(scene.box == all ? mask : carry_mask(scene.mask, scene.box, warp));
-  scene.mask = mask;
+  const cv::Rect all = bounds.empty() ? cv::boundingRect(scene.mask) : bounds;
+  const BoxedMask moved = carry_mask(scene.mask, all, warp);
+  scene.box = scene.box == all ? moved.box : carry_mask(scene.mask, scene.box, warp).box;
+  scene.mask = moved.mask;
 }
 
 Scene with_object_moved(Scene scene, const RegionMasks& region, const Warp& warp,
                         const WarpOptions& options) {
-  const cv::Rect& area = region.bounds;
+  const cv::Rect area = padded(region.bounds, 1, scene.image.size());
+  const bool is_bordered = area.size() == region.bounds.size() + cv::Size(2, 2);
   Cutout cutout = lifted(scene.image(area), (scene.ground.empty() ? scene.image : scene.ground)(area),
                          region.weight(area));
   const bool is_grown = region.weight.data != scene.mask.data;
 
   scene = with_ground(std::move(scene), region.weight, options.behind, options.level);
-  move_mask(scene, warp);
+  move_mask(scene, warp, region.bounds);
   scene.image = scene.ground.clone();
-  const cv::Rect target = warp.reach(area);
+  const cv::Rect target = warp.reach(region.bounds);
   if (target.empty()) return scene;
   for (cv::Mat* pixels : {&cutout.colors, &cutout.cover})
-    *pixels = warp.carry({*pixels, area.tl(), 0}, target, Filter::lanczos);
-  paste(std::move(cutout), (is_grown ? carry_mask(region.weight, area, warp) : scene.mask)(target),
+    *pixels = warp.carry({*pixels, area.tl(), 0, is_bordered}, target, Filter::lanczos);
+  paste(std::move(cutout), (is_grown ? carry_mask(region.weight, area, warp).mask : scene.mask)(target),
         scene.image(target));
   return scene;
 }
 
 }  // namespace
+
+cv::Mat view_of(const Layer& layer, const cv::Rect& area) {
+  const cv::Rect common = area & cv::Rect(layer.origin, layer.pixels.size());
+  if (common == area) return layer.pixels(area - layer.origin);
+  if (common.empty()) return flat_image(area.size(), layer.pixels.type(), layer.beyond);
+  cv::Mat view;
+  cv::copyMakeBorder(layer.pixels(common - layer.origin), view, common.y - area.y,
+                     area.br().y - common.br().y, common.x - area.x, area.br().x - common.br().x,
+                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(layer.beyond));
+  return view;
+}
 
 Scene warped(Scene scene, const RegionMasks& region, const Warp& warp, const WarpOptions& options) {
   if (region.region == Region::object) return with_object_moved(std::move(scene), region, warp, options);

@@ -11,7 +11,12 @@ struct Layer {
   cv::Point origin;
   /// The level all around them.
   double beyond;
+  /// Whether their outermost rows and columns have that level already.
+  bool is_bordered = false;
 };
+
+/// The `area` of the frame as a layer shows it. Where the layer holds all of it, the pixels are shared.
+cv::Mat view_of(const Layer& layer, const cv::Rect& area);
 
 /// A one-to-one motion of the frame's points.
 class Warp {
