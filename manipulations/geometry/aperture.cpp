@@ -69,9 +69,7 @@ STIMFORGE_VECTORISED void draw_row(const Opening opening, float dy, int count, u
   const auto fill = [&](auto depth, auto profile) __attribute__((always_inline)) {
     for (int x = 0; x < count; ++x) {
       const float rise = depth(std::abs(x + 0.5F - opening.centre.x)) * slope + lift;
-      row[x] = static_cast<uchar>(
-          static_cast<int>(255 * profile(fast_min(fast_max(rise, 0), 1)) +
-                           0.5F));  // NOLINT(bugprone-incorrect-roundings): never negative.
+      row[x] = static_cast<int>(std::rint(255 * profile(fast_min(fast_max(rise, 0), 1))));
     }
   };
   const auto with_depth = [&](auto depth) __attribute__((always_inline)) {

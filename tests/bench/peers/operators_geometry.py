@@ -1,4 +1,4 @@
-"""Peers of the operators that move, hide or replace parts of a scene. Where a step changes the mask, so do its peers."""
+"""Peers of the operators that move, hide or replace parts of a scene. Where a step moves the mask, its peers do."""
 
 import albumentations as A
 import cv2
