@@ -119,7 +119,12 @@ cv::Mat gaussian_blur(const cv::Mat& image, double sigma) {
   CV_Assert(image.depth() == CV_32F && sigma > 0);
   if (sigma > 4) return wide_blur(image, sigma);
   const cv::Mat1f kernel = kernel_of(sigma);
-  return convolved(image, kernel, kernel);
+  if (kernel.rows > 5) return convolved(image, kernel, kernel);
+  // OpenCV has a routine of its own for so few taps.
+  cv::Mat blurred;
+  cv::sepFilter2D(image, blurred, CV_32F, kernel, kernel, {-1, -1}, 0,
+                  cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
+  return blurred;
 }
 
 }  // namespace stimforge

@@ -15,15 +15,16 @@ STIMFORGE_VECTORISED void to_gray(const float* colors, int count, float* __restr
   constexpr int block = 16;
   static constexpr auto weights = [] {
     std::array<float, std::size_t{3} * block> all{};
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = std::array{0.299F, 0.587F, 0.114F}[i % 3];
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = i % 3 == 0 ? 0.299F : 1;
     return all;
   }();
-  // Weighing before the channels are told apart reads each value once.
+  // Weighing red before the channels are told apart reads each value once. The sum rounds as OpenCV's does.
   const auto convert = [&](int first, int pixels) __attribute__((always_inline)) {
     std::array<float, weights.size()> parts;
     for (int i = 0; i < 3 * pixels; ++i) parts[i] = weights[i] * colors[3 * first + i];
 #pragma omp simd
-    for (int x = 0; x < pixels; ++x) gray[first + x] = parts[3 * x] + parts[3 * x + 1] + parts[3 * x + 2];
+    for (int x = 0; x < pixels; ++x)
+      gray[first + x] = parts[3 * x] + 0.587F * parts[3 * x + 1] + 0.114F * parts[3 * x + 2];
   };
   int first = 0;
   for (; first + block <= count; first += block) convert(first, block);
