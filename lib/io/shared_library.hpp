@@ -19,4 +19,5 @@ class SharedLibrary {
 }  // namespace stimforge
 
 /// Declares the library's function `name` as a member of a class derived from SharedLibrary.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator.
 #define STIMFORGE_LOADED(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
