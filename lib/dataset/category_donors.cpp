@@ -53,9 +53,13 @@ class CategoryDonors {
   Donor chosen(const Source& source, std::size_t slot) {
     Queue& queue = queues_[slot];
     const auto rank = [&](const Donor& donor) {
-      return std::pair(donor.id == source.photo().id, uses_[donor.photo]);
+      // Two conditions of one source should not be the same picture.
+      const bool is_the_sources_already = std::ranges::any_of(source.donors, [&](const auto& others) {
+        return others.first != request_.kind && std::ranges::count(others.second, donor.id, &Donor::id) > 0;
+      });
+      return std::tuple(donor.id == source.photo().id, is_the_sources_already, uses_[donor.photo]);
     };
-    const auto is_fresh = [&](const Donor& donor) { return rank(donor) == std::pair(false, 0); };
+    const auto is_fresh = [&](const Donor& donor) { return rank(donor) == std::tuple(false, false, 0); };
     while (!queue.waiting.empty() && (queue.usable.empty() || !is_fresh(queue.usable.back()))) {
       if (const auto donor = as_donor(std::get<2>(queue.waiting.back()), slot))
         queue.usable.push_back(*donor);
@@ -64,7 +68,7 @@ class CategoryDonors {
     auto best = queue.usable.rbegin();
     if (best != queue.usable.rend() && !is_fresh(*best))
       best = std::ranges::min_element(queue.usable.rbegin(), queue.usable.rend(), {}, rank);
-    if (best == queue.usable.rend() || rank(*best).first) {
+    if (best == queue.usable.rend() || std::get<0>(rank(*best))) {
       fail("{}: no other photo of the category '{}' has enough background to be a donor", pool_.name,
            request_.select.categories[slot]);
     }

@@ -14,12 +14,30 @@ namespace stimforge {
 
 namespace {
 
-/// An edge pixel is part object and part ground. Where the ground is known, the step sees the ground alone
-/// there, and that part is exchanged for its result exactly. No halo of the old ground stays.
+/// The image with the object's own colours in its edge pixels.
+cv::Mat object_unmixed(const Scene& scene, const cv::Rect& bounds) {
+  cv::Mat unmixed = scene.image.clone();
+  const int channels = unmixed.channels();
+  for (int y = bounds.y; y < bounds.br().y; ++y) {
+    const uchar* weights = scene.mask.ptr(y);
+    const auto* ground = scene.ground.ptr<float>(y);
+    auto* levels = unmixed.ptr<float>(y);
+    for (int x = bounds.x; x < bounds.br().x; ++x) {
+      if (weights[x] == 0 || weights[x] == 255) continue;
+      for (int i = x * channels; i < (x + 1) * channels; ++i)
+        levels[i] = std::clamp(ground[i] + (levels[i] - ground[i]) * 255 / weights[x], 0.0F, 255.0F);
+    }
+  }
+  return unmixed;
+}
+
+/// An edge pixel is part object and part ground. Where the ground is known, the step sees its own region's
+/// part alone, and that part is exchanged for its result exactly. So no halo forms.
 Scene run_on_known_ground(const Step& step, const Scene& scene, StepInputs& inputs) {
-  const cv::Mat edge = (scene.mask > 0) & (scene.mask < 255);
   Scene unmixed = scene;
-  unmixed.image = blend(scene.ground, scene.image, edge);
+  unmixed.image = inputs.region.region == Region::object
+                      ? object_unmixed(scene, inputs.region.bounds)
+                      : blend(scene.ground, scene.image, (scene.mask > 0) & (scene.mask < 255));
   Scene result = step.op->run(unmixed, step.options, inputs);
   const cv::Mat corrected = result.image + (scene.image - unmixed.image);
   result.image = corrected;
@@ -47,8 +65,7 @@ cv::Mat target_of(const Step& step, std::size_t index, const Scene& scene, const
   if (!supplies.donor) {
     fail(
         "it matches the images of a set to each other, so use it in a recipe; to match one image to another, "
-        "give "
-        "that one as the donor");
+        "give that one as the donor");
   }
   Scene reference = make_scene(supplies.donor(DonorKind::incongruent));
   const auto measure = [&] { return step.op->measure(reference, step.options, make_region(reference, {})); };
@@ -60,7 +77,7 @@ cv::Mat target_of(const Step& step, std::size_t index, const Scene& scene, const
 }
 
 /// The ground after a step that changed the context but said nothing of the ground, so that shapes drawn
-/// later stand on what the observer sees.
+/// later stand on what the observer sees. It holds no trace of the object, which a blur would spread.
 cv::Mat ground_after(const Step& step, const Scene& before, const Scene& after, const Random& random,
                      const StepInputs& used) {
   const bool is_as_before = after.image.type() == before.ground.type() &&
@@ -70,7 +87,11 @@ cv::Mat ground_after(const Step& step, const Scene& before, const Scene& after, 
   Scene bare = before;
   bare.image = before.ground;
   StepInputs inputs{random, make_region(bare, {}), used.supplies, used.target};
-  return blend(step.op->run(bare, step.options, inputs).image, after.image, after.mask > 0);
+  cv::Mat ground = step.op->run(bare, step.options, inputs).image;
+  if (step.settings.region == Region::image) return ground;
+  cv::Mat difference;
+  cv::absdiff(before.image, before.ground, difference);
+  return blend(after.image, ground, (before.mask == 0) & (with_channels(difference, 1) == 0));
 }
 
 }  // namespace
@@ -113,7 +134,8 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
     const Region region = step.settings.region;
     if (op.moves_object && region == Region::object) return op.run(scene, step.options, inputs);
     const bool had_ground = !scene.ground.empty() && !scene.mask.empty();
-    Scene result = had_ground && region == Region::context && step.settings.grow.value == 0
+    const bool is_one_side = region == Region::context || (region == Region::object && !op.changes_mask);
+    Scene result = had_ground && is_one_side && step.settings.grow.value == 0
                        ? run_on_known_ground(step, scene, inputs)
                        : op.run(scene, step.options, inputs);
     if (!inputs.region.weight.empty()) confine(result.image, scene.image, inputs.region.weight);

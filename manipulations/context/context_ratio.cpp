@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/context/support/crop.hpp"
 #include "stimforge/operator/operator.hpp"
 
@@ -15,10 +16,16 @@ struct ContextRatioOptions {
   double ratio = 1;
   Shortage shortage = Shortage::refuse;
   double level = mid_gray;
+  Length margin = pixels(0);
 };
 
+/// What shows at a ratio of 0.
+cv::Rect uncounted(const Scene& scene, const ContextRatioOptions& options) {
+  return padded(scene.box, cvRound(scene.in_pixels(options.margin)), scene.image.size());
+}
+
 double wanted_area(const Scene& scene, const ContextRatioOptions& options) {
-  return (1 + options.ratio) * scene.box.area();
+  return uncounted(scene, options).area() + options.ratio * scene.box.area();
 }
 
 bool has_room(const Scene& scene, const ContextRatioOptions& options) {
@@ -46,8 +53,9 @@ cv::Rect window_of(const cv::Rect& box, double area, cv::Size frame) {
 
 Scene context_ratio(Scene scene, const ContextRatioOptions& options, StepInputs& /*inputs*/) {
   if (scene.box.empty()) return only_within(std::move(scene), {}, options.level);
-  const cv::Rect window = window_of(scene.box, wanted_area(scene, options), scene.image.size());
-  const double ratio = 1.0 * window.area() / scene.box.area() - 1;
+  const cv::Rect inner = uncounted(scene, options);
+  const cv::Rect window = window_of(inner, wanted_area(scene, options), scene.image.size());
+  const double ratio = 1.0 * (window.area() - inner.area()) / scene.box.area();
   if (!has_room(scene, options)) {
     if (options.shortage == Shortage::refuse)
       fail("the whole image gives a ratio of only {:.3g}; give shortage=allow to show that", ratio);
@@ -74,6 +82,8 @@ Operator declare_context_ratio() {
           "shortage", &ContextRatioOptions::shortage, {"refuse", "allow"},
           "Whether a source with too little context is not eligible, or shows all it has and gets a flag.")
       .parameter("level", &ContextRatioOptions::level, "The gray to fill with.", {0, 255, "gray level"})
+      .parameter("margin", &ContextRatioOptions::margin,
+                 "A rim around the box that shows but does not count, for mark_box to cover.", {0, 1000})
       .requires_source(
           "enough context for the ratio",
           [](const Scene& scene, const ContextRatioOptions& options, const RegionMasks& /*region*/) {

@@ -44,6 +44,11 @@ double median_of(const cv::Mat1f& shares) {
   double below = 0;
   int level = 0;
   for (; level < 255 && below + shares(level) < 0.5; ++level) below += shares(level);
+  if (shares(level) > 0.2)
+    fail(
+        "{:.0f}% of the region has the median level, so no cut halves it; for an object on a plain ground, "
+        "use region=object",
+        100 * shares(level));
   return level - 0.5 + (0.5 - below) / shares(level);
 }
 

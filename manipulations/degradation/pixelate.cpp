@@ -25,8 +25,10 @@ std::vector<float> column_sums(const cv::Mat& band) {
 }
 
 /// Gives each block of one row of blocks the mean of its pixels, weighted by `presence` if that is not empty.
+/// A block with none is taken from `otherwise`.
 template <int Channels>
-void pixelate_band(const cv::Mat& band, const cv::Mat& presence, int side, cv::Mat out) {
+void pixelate_band(const cv::Mat& band, const cv::Mat& presence, int side, const cv::Mat& otherwise,
+                   cv::Mat out) {
   using Pixel = cv::Vec<float, Channels>;
   const std::vector<float> sums =
       column_sums(presence.empty() ? band : band.mul(with_channels(presence, Channels)));
@@ -39,26 +41,33 @@ void pixelate_band(const cv::Mat& band, const cv::Mat& presence, int side, cv::M
     for (int x = left; x < right; ++x) sum += Pixel(&sums[x * Channels]);
     for (int x = left; x < right && !counts.empty(); ++x) count += counts[x];
     if (count == 0) unread.emplace_back(left, right);
-    std::fill(out.ptr<Pixel>() + left, out.ptr<Pixel>() + right, sum * (1 / std::max(count, 1.0F)));
+    std::fill(out.ptr<Pixel>() + left, out.ptr<Pixel>() + right, sum * (1 / std::max(count, 1e-6F)));
   }
   for (int y = 1; y < out.rows; ++y) std::memcpy(out.ptr(y), out.ptr(0), sums.size() * sizeof(float));
-  for (const cv::Range& columns : unread) band.colRange(columns).copyTo(out.colRange(columns));
+  for (const cv::Range& columns : unread) otherwise.colRange(columns).copyTo(out.colRange(columns));
+}
+
+cv::Mat pixelated(const cv::Mat& image, const cv::Mat& weight, int side, const cv::Mat& otherwise) {
+  cv::Mat result(image.size(), image.type());
+  for (int top = 0; top < image.rows; top += side) {
+    const cv::Range rows(top, std::min(top + side, image.rows));
+    cv::Mat presence;
+    if (!weight.empty()) weight.rowRange(rows).convertTo(presence, CV_32F, 1.0 / 255);
+    (image.channels() == 1 ? pixelate_band<1> : pixelate_band<3>)(image.rowRange(rows), presence, side,
+                                                                  otherwise.rowRange(rows),
+                                                                  result.rowRange(rows));
+  }
+  return result;
 }
 
 Scene pixelate(Scene scene, const PixelateOptions& options, StepInputs& inputs) {
   const cv::Mat& image = scene.image;
   const auto side = static_cast<int>(
       std::clamp<double>(std::round(scene.in_pixels(options.block)), 1, std::max(image.rows, image.cols)));
-  cv::Mat result(image.size(), image.type());
-  for (int top = 0; top < image.rows; top += side) {
-    const cv::Range rows(top, std::min(top + side, image.rows));
-    cv::Mat presence;
-    if (!inputs.region.readable.empty())
-      inputs.region.readable.rowRange(rows).convertTo(presence, CV_32F, 1.0 / 255);
-    (image.channels() == 1 ? pixelate_band<1> : pixelate_band<3>)(image.rowRange(rows), presence, side,
-                                                                  result.rowRange(rows));
-  }
-  scene.image = result;
+  // A block that holds only edge pixels, as along a thin limb, takes their mean.
+  const cv::Mat& weight = inputs.region.weight;
+  scene.image = pixelated(image, inputs.region.readable, side,
+                          weight.empty() ? image : pixelated(image, weight, side, image));
   return scene;
 }
 

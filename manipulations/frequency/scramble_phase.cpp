@@ -6,6 +6,7 @@
 #include "stimforge/core/random_rows.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/frequency/support/settle.hpp"
+#include "stimforge/spectral/bins.hpp"
 #include "stimforge/spectral/channels.hpp"
 #include "stimforge/spectral/texture/extend.hpp"
 
@@ -49,35 +50,24 @@ Scene scramble_phase(Scene scene, const ScramblePhaseOptions& options, StepInput
   if (options.width == 0) return scene;
   const cv::Rect& area = inputs.region.bounds;
   const cv::Mat& readable = inputs.region.readable;
-  std::vector<Plane> planes =
-      planes_of(readable.empty() ? scene.image : extend_texture(scene.image(area), readable(area)));
-
+  const cv::Mat patch = readable.empty() ? scene.image : extend_texture(scene.image(area), readable(area));
+  std::vector<Plane> planes = planes_of(patch);
   const Bins bins(area.size());
+  const auto fft = fft_for(area.size());
   const auto radians = static_cast<float>(options.width * std::numbers::pi / 180);
   Spectrum spectrum;
-  cv::Mat1f amplitudes(options.overflow == Overflow::avoid ? bins.blocks() : 0, bins.count());
-  const auto for_each_block = [&](const auto& action) { for_each_part(area.size(), bins.blocks(), action); };
-  const auto restore = [&](Spectrum& changed) {
-    for_each_block([&](int block) {
-      impose_amplitudes(changed.block(block), amplitudes[block], area.width, changed.block(block));
-    });
-  };
-  double lowest_gain = 1;
   // All channels get the same shifts, which keeps the colours of the original.
   for (Plane& plane : planes) {
-    fft_for(area.size())->forward(plane, spectrum);
-    for_each_block([&](int block) {
-      if (options.overflow == Overflow::avoid)
-        take_amplitudes(spectrum.block(block), area.width, amplitudes[block]);
+    fft->forward(plane, spectrum);
+    for_each_part(area.size(), bins.blocks(), [&](int block) {
       shift_phases(draw_shifts(bins, block, inputs.random).data(), radians, area.width,
                    spectrum.block(block));
     });
-    lowest_gain = std::min(lowest_gain, settle(spectrum, restore, options.overflow, scene, plane));
+    fft->inverse(spectrum, plane);
   }
-  record_gain(lowest_gain, scene);
-  scene.image = with_patch(scene.image, area, clipped_image(planes));
-  if (inputs.region.region != Region::object)
-    scene.ground = inputs.region.region == Region::context ? scene.image : cv::Mat();
+  const cv::Mat scrambled = settled_image(std::move(planes), options.overflow, scene, patch);
+  scene.image = with_patch(scene.image, area, scrambled);
+  if (inputs.region.region == Region::context) scene.ground = scene.image;
   return scene;
 }
 

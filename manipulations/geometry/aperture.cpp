@@ -113,10 +113,11 @@ bool dims_object(const Scene& scene, const cv::Mat& window, const RegionMasks& r
 }
 
 Scene aperture(Scene scene, const ApertureOptions& options, StepInputs& inputs) {
-  if (options.center == Centre::object && scene.box.empty()) fail("center=object needs an object mask");
+  if (options.center == Centre::object && scene.box.empty())
+    fail("center=object needs a mask with an object in it");
   const cv::Mat window = window_of(scene, options);
   if (dims_object(scene, window, inputs.region)) report_cut(scene, options.cut, "the aperture");
-  return occlusion::seen_through(std::move(scene), window, options.level, inputs.region.region);
+  return occlusion::seen_through_veil(std::move(scene), window, options.level, inputs.region.region);
 }
 
 }  // namespace
@@ -132,7 +133,10 @@ Operator declare_aperture() {
           .parameter("width", &ApertureOptions::width, "From rim to rim, where nothing shows.",
                      {0.001, widest})
           .parameter("height", &ApertureOptions::height, "0 takes the width.", {0, widest})
-          .parameter("edge", &ApertureOptions::edge, "How far inside the rim the fading begins.", {0, widest})
+          .parameter("edge", &ApertureOptions::edge,
+                     "How far inside the rim the fading begins, along an ellipse's shorter axis; along the "
+                     "longer, in proportion.",
+                     {0, widest})
           .choice("shape", &ApertureOptions::shape, {"ellipse", "rectangle"}, "The rim's shape.")
           .choice("profile", &ApertureOptions::profile, {"cosine", "gaussian"},
                   "A raised cosine, or a Gaussian whose standard deviation is the edge over 3.6.")

@@ -191,8 +191,10 @@ Operator declare_eidolon() {
                  {0, 10'000})
       .parameter("coherence", &EidolonOptions::coherence,
                  "At 1, coarse detail drags finer detail along; at 0, each scale strays alone.", {0, 1})
-      .parameter("grain", &EidolonOptions::grain, "The blur of the noise by which a scale strays alone.",
-                 {0.001});
+      .parameter(
+          "grain", &EidolonOptions::grain,
+          "The blur of the noise by which a scale strays alone, so it counts only below a coherence of 1.",
+          {0.001});
 }
 
 }  // namespace stimforge

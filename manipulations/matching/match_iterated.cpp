@@ -28,8 +28,10 @@ Scene match_iterated(Scene scene, const MatchIteratedOptions& options, StepInput
   const Amplitudes amplitudes(scene.image.size(), options.kind);
   cv::Mat gray = lightness_of(scene.image, options.lightness);
   for (int round = 0; round < options.iterations; ++round) {
-    gray = amplitudes.matched(isolated_region(gray, inputs.region),
-                              inputs.target.colRange(levels, inputs.target.cols));
+    gray =
+        amplitudes
+            .matched(isolated_region(gray, inputs.region), inputs.target.colRange(levels, inputs.target.cols))
+            .to_mat();
     gray = with_histogram(gray, inputs.region.readable, inputs.target.colRange(0, levels));
   }
   return with_new_lightness(std::move(scene), options, inputs.region, gray);

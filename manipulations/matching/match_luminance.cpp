@@ -9,10 +9,11 @@ Measure measure(const Scene& scene, const MatchOptions& options, const RegionMas
 }
 
 Scene match_luminance(Scene scene, const MatchOptions& options, StepInputs& inputs) {
-  const Moments wanted = Moments::from_row(inputs.target);
+  const LevelMoments wanted = LevelMoments::from_row(inputs.target);
   const cv::Mat gray = lightness_of(scene.image, options.lightness);
-  return with_new_lightness(std::move(scene), options, inputs.region,
-                            with_moments(gray, readable_pixels(inputs.region), wanted));
+  const cv::Mat lightness = with_moments(gray, readable_pixels(inputs.region), wanted);
+  flag_saturation(gray, lightness, inputs.region, scene);
+  return with_new_lightness(std::move(scene), options, inputs.region, lightness);
 }
 
 }  // namespace

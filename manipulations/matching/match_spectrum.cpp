@@ -1,10 +1,10 @@
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/error.hpp"
 #include "stimforge/manipulations/frequency/support/settle.hpp"
 #include "stimforge/manipulations/matching/support/amplitudes.hpp"
 #include "stimforge/manipulations/matching/support/matching.hpp"
 #include "stimforge/manipulations/matching/support/moments.hpp"
-#include "stimforge/spectral/channels.hpp"
 
 namespace stimforge {
 namespace {
@@ -24,23 +24,22 @@ Measure measure(const Scene& scene, const MatchSpectrumOptions& options, const R
 }
 
 Scene match_spectrum(Scene scene, const MatchSpectrumOptions& options, StepInputs& inputs) {
-  const Amplitudes amplitudes(scene.image.size(), options.kind);
+  const RegionMasks& region = inputs.region;
   const cv::Mat gray = lightness_of(scene.image, options.lightness);
   const int count = inputs.target.cols - 2;
-  const cv::Mat1f wanted = inputs.target.colRange(0, count);
-  if (!inputs.region.readable.empty()) {
-    // Amplitudes grow with a region's area, so they give only the spectrum's shape. The moments give its
-    // scale.
-    const cv::Mat shaped = amplitudes.matched(isolated_region(gray, inputs.region), wanted);
-    const Moments moments = Moments::from_row(inputs.target.colRange(count, count + 2));
-    return with_new_lightness(std::move(scene), options, inputs.region,
-                              with_moments(shaped, inputs.region.readable, moments));
+  std::vector<Plane> shaped;
+  shaped.push_back(Amplitudes(gray.size(), options.kind)
+                       .matched(isolated_region(gray, region), inputs.target.colRange(0, count)));
+  if (region.readable.empty()) {
+    const cv::Mat lightness = settled_image(std::move(shaped), options.overflow, scene);
+    return with_new_lightness(std::move(scene), options, region, lightness);
   }
-  Spectrum spectrum;
-  Plane plane = amplitudes.match(gray, wanted, spectrum);
-  const auto restore = [&](Spectrum& changed) { amplitudes.impose(wanted, changed); };
-  record_gain(settle(spectrum, restore, options.overflow, scene, plane), scene);
-  return with_new_lightness(std::move(scene), options, inputs.region, clipped_image({&plane, 1}));
+  // Amplitudes grow with a region's area, so they give only the spectrum's shape. The moments give its scale.
+  const cv::Mat lightness = with_moments(shaped.front().to_mat(), region.readable,
+                                         LevelMoments::from_row(inputs.target.colRange(count, count + 2)));
+  if (flag_saturation(gray, lightness, region, scene) && options.overflow == Overflow::fail)
+    fail("the set's contrast does not fit in 0 to 255 without clipping");
+  return with_new_lightness(std::move(scene), options, region, lightness);
 }
 
 }  // namespace

@@ -11,8 +11,9 @@ struct SetLuminanceOptions : MatchOptions {
 
 Scene set_luminance(Scene scene, const SetLuminanceOptions& options, StepInputs& inputs) {
   const cv::Mat gray = lightness_of(scene.image, options.lightness);
-  return with_new_lightness(std::move(scene), options, inputs.region,
-                            with_moments(gray, readable_pixels(inputs.region), {options.mean, options.sd}));
+  const cv::Mat lightness = with_moments(gray, readable_pixels(inputs.region), {options.mean, options.sd});
+  flag_saturation(gray, lightness, inputs.region, scene);
+  return with_new_lightness(std::move(scene), options, inputs.region, lightness);
 }
 
 }  // namespace

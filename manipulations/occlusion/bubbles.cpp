@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/occlusion/support/scatter.hpp"
@@ -117,7 +118,7 @@ Scene bubbles(Scene scene, const BubblesOptions& options, StepInputs& inputs) {
   const cv::Mat window = is_whole ? flat_image(size, CV_8UC1, 255) : spots.window();
   record_visible(scene, subject, window);
   scene.drawn["bubbles"] = spots.list();
-  return seen_through(std::move(scene), window, options.level, inputs.region.region);
+  return seen_through_veil(std::move(scene), window, options.level, inputs.region.region);
 }
 
 }  // namespace
@@ -130,6 +131,10 @@ Operator declare_bubbles() {
       .regions({Region::image, Region::context})
       .random()
       .changes_mask()
+      .checks([](const BubblesOptions& options) {
+        if (options.count > 0 && options.visible != BubblesOptions().visible)
+          fail("give 'count' or 'visible', not both");
+      })
       .records({"visible", "bubbles"})
       .parameter(
           "visible", &BubblesOptions::visible,

@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <limits>
 #include <numbers>
 
 #include <opencv2/imgproc.hpp>
@@ -55,15 +54,23 @@ std::vector<cv::Point> outermost_pixels(const cv::Mat1b& mask) {
 
 STIMFORGE_VECTORISED void push_out(const cv::Mat1b& mask, const std::vector<cv::Point>& pixels,
                                    Sides& sides) {
-  const std::size_t count = sides.reach.size();
-  const float* across = sides.across.data();
-  const float* down = sides.down.data();
-  float* reach = sides.reach.data();
-  for (const cv::Point2f pixel : pixels) {
-    const float coverage = static_cast<float>(mask(pixel)) / 255;
-#pragma omp simd
-    for (std::size_t i = 0; i < count; ++i)
-      reach[i] = std::max(reach[i], across[i] * pixel.x + down[i] * pixel.y + coverage);
+  // The centre of its box lies in the hull, so no reach from there is negative.
+  const cv::Point2f centre = cv::Point2f(mask.size() - cv::Size(1, 1)) / 2;
+  std::vector<cv::Point3f> points(pixels.size());
+  for (std::size_t i = 0; i < pixels.size(); ++i)
+    points[i] = {static_cast<float>(pixels[i].x) - centre.x, static_cast<float>(pixels[i].y) - centre.y,
+                 static_cast<float>(mask(pixels[i])) * (1.0F / 255)};
+  sides.reach.resize(sides.across.size());
+  for (std::size_t first = 0; first < sides.reach.size(); first += lanes) {
+    const float* across = &sides.across[first];
+    const float* down = &sides.down[first];
+    Lanes reach{};
+    for (const auto& [x, y, coverage] : points) {
+      STIMFORGE_EACH_LANE(lane)
+      reach[lane] = fast_max(reach[lane], across[lane] * x + (down[lane] * y + coverage));
+    }
+    for (int lane = 0; lane < lanes; ++lane)
+      sides.reach[first + lane] = reach[lane] + across[lane] * centre.x + down[lane] * centre.y;
   }
 }
 
@@ -91,7 +98,6 @@ Sides hull_sides(const cv::Mat1b& mask) {
   }
   // Whole vectors are quicker than a remainder.
   while (sides.across.size() % lanes != 0) sides.add({1, 0});
-  sides.reach.assign(sides.across.size(), std::numeric_limits<float>::lowest());
   push_out(mask, pixels, sides);
   return sides;
 }
@@ -110,7 +116,7 @@ STIMFORGE_VECTORISED std::array<std::vector<float>, 2> columns_covered(const Sid
     const float per_room = 1 / std::max(std::abs(sides.across[i]), 1e-9F);
     if (sides.across[i] > 0) {
       for (int y = 0; y < rows; ++y)
-        last[y] = std::min(last[y], (room - down * static_cast<float>(y)) * per_room);
+        last[y] = fast_min(last[y], (room - down * static_cast<float>(y)) * per_room);
     } else {
       for (int y = 0; y < rows; ++y)
         first[y] = fast_max(first[y], (down * static_cast<float>(y) - room) * per_room);

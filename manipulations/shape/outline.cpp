@@ -7,7 +7,7 @@ namespace {
 Scene outline(const Scene& scene, const StrokeOptions& options, StepInputs& /*inputs*/) {
   const double width = scene.in_pixels(options.width);
   const std::vector<Curve> loops = trace_outlines(scene.mask, options.pinhole_area(scene));
-  return draw_shape(scene, stroke(loops, width, scene.mask.size()), options);
+  return draw_shape(scene, stroke(loops, width, scene.mask.size()), options, width / 2 + 2);
 }
 
 }  // namespace

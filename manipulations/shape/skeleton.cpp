@@ -14,7 +14,8 @@ Scene skeleton(const Scene& scene, const SkeletonOptions& options, StepInputs& /
   const std::vector<Curve> lines =
       centre_lines(medial_axis_graph(scene.mask, options.pinhole_area(scene)),
                    {scene.in_pixels(options.smooth), options.prune / 100, scene.in_pixels(options.shortest)});
-  return draw_shape(scene, stroke(lines, scene.in_pixels(options.width), scene.mask.size()), options);
+  const double width = scene.in_pixels(options.width);
+  return draw_shape(scene, stroke(lines, width, scene.mask.size()), options, width / 2 + 2);
 }
 
 }  // namespace

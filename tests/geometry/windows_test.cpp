@@ -55,7 +55,10 @@ TEST_CASE(
           const Scene result = saved(scene, {fmt::format("{} visible={}", step, visible)}, seed);
           CHECK(std::abs(light_left(result, scene) - visible) < 0.002);
           CHECK(std::abs(std::stod(result.drawn.at("visible")) - visible) < 0.002);
-          CHECK(max_difference(result.mask, result.image) <= 1);
+          const bool is_veiled = result.drawn.contains("bubbles");
+          CHECK(max_difference(result.mask,
+                               is_veiled ? cv::Mat(scene.mask & (result.mask > 0)) : result.image) <= 1);
+          CHECK(cv::norm(result.image, cv::NORM_INF, result.mask == 0) <= 1);
           CHECK_FALSE(result.ground.empty());
           CHECK(result.box == cv::boundingRect(result.mask));
         }

@@ -14,12 +14,6 @@ Scene ramp() {
 
 double share(const cv::Mat& where) { return cv::countNonZero(where) / static_cast<double>(where.total()); }
 
-double correlation(const cv::Mat& a, const cv::Mat& b) {
-  const cv::Mat first = to_float(a) - cv::mean(a)[0];
-  const cv::Mat second = to_float(b) - cv::mean(b)[0];
-  return first.dot(second) / cv::norm(first) / cv::norm(second);
-}
-
 /// Of log amplitude against log frequency, from 8 to 64 cycles.
 double slope(const cv::Mat& gray) {
   const cv::Mat1d rings = radial(amplitudes(gray));
@@ -187,13 +181,6 @@ TEST_CASE("display refuses a bad table, and any step after it") {
   check_mentions(error_of([] { chain_of({"display table=0:1,0.5:40,1:90"}); }), {"0 to 255"});
   check_mentions(error_of([] { chain_of({"display table=absent.csv"}); }), {"absent.csv"});
   check_mentions(error_of([] { chain_of({"display", "blur"}); }), {"display must be the last step"});
-}
-
-TEST_CASE("a step on a known ground leaves no halo, though it reads each pixel") {
-  const Scene scene = after("fill level=200", photo("coffee", 1));
-  CHECK(max_difference(after("negate region=context", scene).image, after("fill level=55", scene).image) <
-        1e-3);
-  CHECK(max_difference(after("contrast region=context factor=1", scene).image, scene.image) < 1e-3);
 }
 
 }  // namespace

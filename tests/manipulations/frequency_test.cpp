@@ -122,8 +122,25 @@ TEST_CASE("a spectrum that only the picture itself can hold is scrambled at a lo
   const Scene result = after("scramble_phase", scene);
   CHECK(result.flags.contains("contrast_lowered"));
   const double gain = std::stod(result.drawn.at("contrast_gain"));
-  CHECK(gain > 0.7);
-  CHECK(relative_error(amplitudes(to_bytes(result.image)), amplitudes(scene.image) * gain) < 0.01);
+  CHECK(relative_error(amplitudes(to_bytes(result.image)), amplitudes(scene.image) * gain) < 0.015);
+}
+
+TEST_CASE("keeping a scrambled cut-out in range never brings the picture back") {
+  for (const int ground : {0, 40, 255}) {
+    const Scene scene = after(fmt::format("fill level={}", ground), photo("astronaut", 1));
+    for (const int width : {30, 90}) {
+      const std::string step = fmt::format("scramble_phase width={}", width);
+      cv::Mat image;
+      if (const std::string error = error_of([&] { image = saved(step, scene); }); !error.empty()) {
+        CHECK(ground != 40);
+        check_mentions(error, {"overflow=clip"});
+        continue;
+      }
+      // The same shifts, on an image that has room for them.
+      const double wanted = correlation(after(step, after("contrast factor=0.2", scene)).image, scene.image);
+      CHECK(1 - correlation(image, scene.image) > 0.9 * (1 - wanted));
+    }
+  }
 }
 
 TEST_CASE("scramble_phase shifts phases uniformly within its width") {

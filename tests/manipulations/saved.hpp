@@ -82,6 +82,12 @@ inline cv::Mat1d radial(const cv::Mat1f& amplitudes) {
   return cv::Mat(sums / counts);
 }
 
+inline double correlation(const cv::Mat& a, const cv::Mat& b) {
+  const cv::Mat first = to_float(a) - cv::mean(a)[0];
+  const cv::Mat second = to_float(b) - cv::mean(b)[0];
+  return first.dot(second) / cv::norm(first) / cv::norm(second);
+}
+
 inline double relative_error(const cv::Mat& got, const cv::Mat& wanted) {
   return cv::norm(got, wanted) / cv::norm(wanted);
 }

@@ -21,8 +21,10 @@ STIMFORGE_VECTORISED void normalise_row(float* __restrict sums, const float* wei
   }
 }
 
-/// The Gaussian mean of the readable pixels. A pixel with none in reach stays as it is.
-cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double sigma) {
+/// The Gaussian mean of the readable pixels. An object's edge pixels that have none in reach, as along a thin
+/// limb, take the mean of what `edges` weights instead. Any other such pixel stays as it is.
+cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double sigma,
+                        const cv::Mat& edges = {}) {
   cv::Mat sums = gaussian_blur(blend(image, flat_image({image.cols, 1}, image.type(), 0), readable), sigma);
   cv::Mat1f weights;
   readable.convertTo(weights, CV_32F, 1.0 / 255);
@@ -32,6 +34,9 @@ cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double si
     normalise_row(sums.ptr<float>(y), per_value.of(weights[y], image.cols), image.ptr<float>(y),
                   image.cols * image.channels());
   }
+  if (edges.empty()) return sums;
+  const cv::Mat out_of_reach = (weights == 0) & (edges > 0);
+  if (cv::countNonZero(out_of_reach) > 0) gaussian_within(image, edges, sigma).copyTo(sums, out_of_reach);
   return sums;
 }
 
@@ -44,8 +49,10 @@ cv::Rect gaussian_reach(const RegionMasks& region, double sigma, cv::Size size) 
 
 cv::Mat gaussian_mean(const cv::Mat& patch, const cv::Rect& area, const RegionMasks& region, double sigma) {
   if (sigma == 0) return patch.clone();
-  return region.readable.empty() ? gaussian_blur(patch, sigma)
-                                 : gaussian_within(patch, region.readable(area), sigma);
+  return region.readable.empty()
+             ? gaussian_blur(patch, sigma)
+             : gaussian_within(patch, region.readable(area), sigma,
+                               region.region == Region::object ? region.weight(area) : cv::Mat());
 }
 
 }  // namespace stimforge

@@ -143,13 +143,6 @@ bool accepts_clipping(double amount, Overflow overflow, Scene& scene, double har
   return overflow == Overflow::clip;
 }
 
-void record_gain(double gain, Scene& scene) {
-  if (gain == 1) return;
-  std::string& recorded = scene.drawn[gain_column];
-  recorded = fmt::format("{:.4g}", gain * parse_number(recorded).value_or(1));
-  scene.flags.insert("contrast_lowered");
-}
-
 Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& region, Overflow overflow,
                          const RowSource& source, double harmless) {
   const Rows rows(source, area, region, scene.image.channels());
@@ -158,10 +151,12 @@ Scene with_rows_in_range(Scene scene, const cv::Rect& area, const RegionMasks& r
     const auto gain = rows.fitting_gain(harmless);
     if (!gain)
       fail(
-          "levels leave 0 to 255 even at a quarter of the image's contrast; ask for less, or allow it with "
-          "overflow=clip");
+          "levels leave 0 to 255 even at a quarter of the image's contrast; ask for less, bring the image "
+          "nearer to gray first, or allow it with overflow=clip");
     rows.write_clipped(static_cast<float>(*gain), patch);
-    record_gain(*gain, scene);
+    std::string& recorded = scene.drawn[gain_column];
+    recorded = fmt::format("{:.4g}", *gain * parse_number(recorded).value_or(1));
+    scene.flags.insert("contrast_lowered");
   }
   scene.image = with_patch(scene.image, area, patch);
   return scene;

@@ -30,9 +30,6 @@ float clip_levels(float* levels, int count);
 /// so, any that counts is flagged. `Overflow::fail` makes it an error.
 bool accepts_clipping(double amount, Overflow overflow, Scene& scene, double harmless = harmless_clipping);
 
-/// Records and flags a gain below 1.
-void record_gain(double gain, Scene& scene);
-
 /// Writes row `y` of a result, with the image's own part multiplied by `gain`. It must be linear in `gain`.
 using RowSource = std::function<void(int y, float gain, float* row)>;
 

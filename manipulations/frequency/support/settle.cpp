@@ -3,9 +3,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "stimforge/core/error.hpp"
+#include <opencv2/core.hpp>
+
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
+#include "stimforge/spectral/bins.hpp"
 #include "stimforge/spectral/channels.hpp"
 
 namespace stimforge {
@@ -31,32 +33,68 @@ double clipping_of(const Plane& image) {
   return std::sqrt(std::accumulate(sums.begin(), sums.end(), 0.0) / image.pixels());
 }
 
-}  // namespace
-
-double settle(Spectrum& spectrum, const AmplitudeRule& restore, Overflow overflow, Scene& scene,
-              Plane& image) {
-  constexpr int rounds_at_full_contrast = 40;
-  constexpr double least_gain = 0.1;
-  constexpr double gain_step = 0.99;
-  const int width = spectrum.size().width;
-  const auto fft = fft_for(spectrum.size());
-  double gain = 1;
-  for (int round = 0; gain > least_gain; ++round) {
-    if (round >= rounds_at_full_contrast) {
-      const float mean = spectrum.block(0)->re[0];
-      const std::vector<float> gains(static_cast<std::size_t>(width) * lanes,
-                                     static_cast<float>(gain *= gain_step));
-      for (int block = 0; block < spectrum.blocks(); ++block)
-        multiply_bins(spectrum.block(block), gains.data(), width, spectrum.block(block));
-      spectrum.block(0)->re[0] = mean;
-    }
-    fft->inverse(spectrum, image);
-    if (accepts_clipping(clipping_of(image), overflow, scene)) return gain;
+/// Whether it came to fit. Photos take a few rounds.
+bool nudge_phases(Plane& image) {
+  constexpr int most_rounds = 30;
+  if (clipping_of(image) <= harmless_clipping) return true;
+  const Bins bins(image.size());
+  const int width = image.size().width;
+  const auto fft = fft_for(image.size());
+  Spectrum spectrum;
+  fft->forward(image, spectrum);
+  cv::Mat1f amplitudes(bins.blocks(), bins.count());
+  for (int block = 0; block < bins.blocks(); ++block)
+    take_amplitudes(spectrum.block(block), width, amplitudes[block]);
+  for (int round = 0; round < most_rounds; ++round) {
     for_each_chunk(image, [&](std::size_t first, int count) { fold(image.values() + first, count); });
     fft->forward(image, spectrum);
-    restore(spectrum);
+    fft->inverse(
+        bins.blocks(),
+        [&](int block, ComplexLanes* line) {
+          impose_amplitudes(spectrum.block(block), amplitudes[block], width, line);
+        },
+        image);
+    if (clipping_of(image) <= harmless_clipping) return true;
   }
-  fail("no image within 0 to 255 was found with this spectrum; allow clipping with overflow=clip");
+  return false;
+}
+
+bool has_moved_little(const cv::Mat& settled, const cv::Mat& drawn, const cv::Mat& signal,
+                      const cv::Mat& unscrambled) {
+  constexpr double most_drift = 0.5;
+  constexpr double least_scrambling_kept = 0.92;
+  if (cv::norm(settled, drawn) > most_drift * cv::norm(signal)) return false;
+  return unscrambled.empty() || cv::norm(settled, unscrambled, cv::NORM_L2SQR) >=
+                                    least_scrambling_kept * cv::norm(drawn, unscrambled, cv::NORM_L2SQR);
+}
+
+}  // namespace
+
+cv::Mat settled_image(std::vector<Plane> planes, Overflow overflow, Scene& scene,
+                      const cv::Mat& unscrambled) {
+  double clipping = 0;
+  for (const Plane& plane : planes) clipping = std::max(clipping, clipping_of(plane));
+  if (accepts_clipping(clipping, overflow, scene)) return clipped_image(planes);
+
+  cv::Mat drawn(planes.front().size(), CV_32FC(static_cast<int>(planes.size())));
+  for (int y = 0; y < drawn.rows; ++y) read_pixels(planes, {0, y}, drawn.cols, drawn.ptr<float>(y));
+  const cv::Mat mean(1, drawn.cols, drawn.type(), cv::mean(drawn));
+  const cv::Mat signal = drawn - cv::repeat(mean, drawn.rows, 1);
+  if (std::ranges::all_of(planes, nudge_phases)) {
+    cv::Mat settled = clipped_image(planes);
+    if (has_moved_little(settled, drawn, signal, unscrambled)) return settled;
+  }
+
+  Scene whole = scene;
+  whole.image = drawn;
+  const RegionMasks everything = make_region(whole, {});
+  whole =
+      with_rows_in_range(whole, everything.bounds, everything, overflow, [&](int y, float gain, float* row) {
+        add_scaled(mean.ptr<float>(), signal.ptr<float>(y), drawn.cols * drawn.channels(), gain, row);
+      });
+  scene.drawn = whole.drawn;
+  scene.flags = whole.flags;
+  return whole.image;
 }
 
 }  // namespace stimforge

@@ -100,18 +100,13 @@ void Amplitudes::impose(const cv::Mat1f& wanted, Spectrum& spectrum) const {
   });
 }
 
-Plane Amplitudes::match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const {
+Plane Amplitudes::matched(const cv::Mat& gray, const cv::Mat1f& wanted) const {
   Plane plane = with_trace_of_noise(gray);
+  Spectrum spectrum;
   fft_->forward(plane, spectrum);
   impose(wanted, spectrum);
-  return plane;
-}
-
-cv::Mat Amplitudes::matched(const cv::Mat& gray, const cv::Mat1f& wanted) const {
-  Spectrum spectrum;
-  Plane plane = match(gray, wanted, spectrum);
   fft_->inverse(spectrum, plane);
-  return plane.to_mat();
+  return plane;
 }
 
 cv::Mat isolated_region(const cv::Mat& gray, const RegionMasks& region) {

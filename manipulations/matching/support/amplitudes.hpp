@@ -14,14 +14,11 @@ class Amplitudes {
 
   /// As one row.
   [[nodiscard]] cv::Mat1f of(const cv::Mat& gray) const;
-  void impose(const cv::Mat1f& wanted, Spectrum& spectrum) const;
-  /// Makes the spectrum of `gray`, with the wanted amplitudes. Returns a plane of that size, to be used
-  /// again.
-  Plane match(const cv::Mat& gray, const cv::Mat1f& wanted, Spectrum& spectrum) const;
-  /// The image of that spectrum, which may leave 0..255.
-  [[nodiscard]] cv::Mat matched(const cv::Mat& gray, const cv::Mat1f& wanted) const;
+  /// `gray` with the wanted amplitudes. It may leave 0..255.
+  [[nodiscard]] Plane matched(const cv::Mat& gray, const cv::Mat1f& wanted) const;
 
  private:
+  void impose(const cv::Mat1f& wanted, Spectrum& spectrum) const;
   [[nodiscard]] cv::Mat1f ring_sums(const Spectrum& spectrum) const;
 
   Bins bins_;

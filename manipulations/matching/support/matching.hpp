@@ -20,12 +20,13 @@ Declaration<Options> declare_matching(std::string name, std::string purpose,
           "The channel of a colour image to work on: Rec. 601 gray, CIE luminance and so L*, or HSV's V.");
 }
 
-inline Scene with_new_lightness(Scene scene, const MatchOptions& options, const RegionMasks& region,
-                                const cv::Mat& lightness) {
-  scene.image = with_lightness(scene.image, lightness, options.lightness);
-  // The ground on its own would be mapped in another way than it is here.
-  if (region.region != Region::object) scene.ground.release();
-  return scene;
-}
+/// A known ground takes on the tones that the image got.
+Scene with_new_lightness(Scene scene, const MatchOptions& options, const RegionMasks& region,
+                         const cv::Mat& lightness);
+
+/// Flags a scene in which much of the region, or of the object, has become black or white. Returns whether it
+/// did.
+bool flag_saturation(const cv::Mat1f& before, const cv::Mat1f& after, const RegionMasks& region,
+                     Scene& scene);
 
 }  // namespace stimforge

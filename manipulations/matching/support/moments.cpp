@@ -78,7 +78,7 @@ class Levels {
     return {gray_, where_, 256, std::max<std::size_t>(gray_.total() / 24, 256) | 1};
   }
 
-  [[nodiscard]] Moments moments() const {
+  [[nodiscard]] LevelMoments moments() const {
     // About a level of the region's own, so that floats lose nothing on a flat one.
     const std::size_t first =
         where_.empty() ? 0 : std::find_if(where_.datastart, where_.dataend, std::identity()) - where_.data;
@@ -88,14 +88,14 @@ class Levels {
   }
 
   /// The map that would be right if nothing were clipped.
-  [[nodiscard]] LevelMap first_guess(Moments wanted) const {
+  [[nodiscard]] LevelMap first_guess(LevelMoments wanted) const {
     const auto [mean, deviation] = moments();
     const double gain = deviation < 1e-3 ? 0 : wanted.deviation / deviation;
     return {static_cast<float>(gain), static_cast<float>(wanted.mean - gain * mean)};
   }
 
   /// Newton's method, since only the levels that are not clipped respond to the map.
-  [[nodiscard]] std::optional<LevelMap> refine(LevelMap map, Moments wanted) const {
+  [[nodiscard]] std::optional<LevelMap> refine(LevelMap map, LevelMoments wanted) const {
     constexpr int most_steps = 60;
     for (int step = 0; step < most_steps; ++step) {
       const auto [all, free] = sums(&map, static_cast<float>(wanted.mean));
@@ -145,16 +145,16 @@ const cv::Mat& readable_pixels(const RegionMasks& region) {
   return region.readable;
 }
 
-Moments moments_of(const cv::Mat& gray, const cv::Mat& where) { return Levels(gray, where).moments(); }
+LevelMoments moments_of(const cv::Mat& gray, const cv::Mat& where) { return Levels(gray, where).moments(); }
 
-cv::Mat with_moments(const cv::Mat& gray, const cv::Mat& where, Moments wanted) {
+cv::Mat with_moments(const cv::Mat& gray, const cv::Mat& where, LevelMoments wanted) {
   const Levels levels(gray, where);
   const Levels sample = levels.sample();
   auto map = sample.refine(sample.first_guess(wanted), wanted);
   if (map) map = levels.refine(*map, wanted);
   if (!map) map = levels.refine(levels.first_guess(wanted), wanted);
   if (map) return levels.mapped(*map);
-  const Moments own = levels.moments();
+  const LevelMoments own = levels.moments();
   fail(
       "a region with a mean of {:.1f} and a deviation of {:.1f} cannot be given {:.1f} and {:.1f} within 0 "
       "to 255",

@@ -4,7 +4,7 @@
 
 namespace stimforge {
 
-struct Moments {
+struct LevelMoments {
   double mean = 0;
   double deviation = 0;
 
@@ -12,17 +12,17 @@ struct Moments {
   [[nodiscard]] cv::Mat as_row() const {
     return cv::Mat1f({1, 2}, {static_cast<float>(mean), static_cast<float>(deviation)});
   }
-  static Moments from_row(const cv::Mat1f& row) { return {row(0), row(1)}; }
+  static LevelMoments from_row(const cv::Mat1f& row) { return {row(0), row(1)}; }
 };
 
 /// The region's readable pixels, or an error if it has none.
 const cv::Mat& readable_pixels(const RegionMasks& region);
 
 /// Of one channel of floats, within `where` if it is given.
-Moments moments_of(const cv::Mat& gray, const cv::Mat& where = {});
+LevelMoments moments_of(const cv::Mat& gray, const cv::Mat& where = {});
 
 /// A linear map of `gray`, clipped to 0..255, whose moments within `where` are `wanted` after the clipping.
 /// An error if no such map exists.
-cv::Mat with_moments(const cv::Mat& gray, const cv::Mat& where, Moments wanted);
+cv::Mat with_moments(const cv::Mat& gray, const cv::Mat& where, LevelMoments wanted);
 
 }  // namespace stimforge

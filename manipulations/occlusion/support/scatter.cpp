@@ -7,6 +7,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/text.hpp"
 
 namespace stimforge::occlusion {
 namespace {
@@ -69,7 +70,8 @@ double usual_count(double share, double untouched) {
 }
 
 void record_visible(Scene& scene, const Subject& subject, const cv::Mat& window) {
-  scene.drawn["visible"] = fmt::format("{:.4f}", subject.visible_share(window));
+  std::string& recorded = scene.drawn["visible"];
+  recorded = fmt::format("{:.4f}", subject.visible_share(window) * parse_number(recorded).value_or(1));
 }
 
 }  // namespace stimforge::occlusion

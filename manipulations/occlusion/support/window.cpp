@@ -35,4 +35,10 @@ Scene seen_through(Scene scene, const cv::Mat& window, double level, Region regi
   return scene;
 }
 
+Scene seen_through_veil(Scene scene, const cv::Mat& window, double level, Region region) {
+  scene = seen_through(std::move(scene), window, level, Region::context);
+  if (region != Region::context) narrow_mask(scene, window > 0);
+  return scene;
+}
+
 }  // namespace stimforge::occlusion

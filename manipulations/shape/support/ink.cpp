@@ -27,17 +27,23 @@ STIMFORGE_VECTORISED void ink_row(const uchar* coverage, std::ptrdiff_t count, i
 
 }  // namespace
 
-Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options) {
+Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options, double overhang) {
   const auto flat = [&] { return flat_image(shape.size(), scene.image.type(), options.level); };
   const bool is_plain = options.background == ShapeBackground::plain || scene.ground.empty();
   if (is_plain) scene.ground = flat();
   scene.image = is_plain ? flat() : scene.ground.clone();
-  scene.mask = shape;
-  scene.box = cv::boundingRect(shape);
-  for (int y = scene.box.y; y < scene.box.br().y; ++y) {
-    ink_row(shape.ptr(y, scene.box.x), scene.box.width, scene.image.channels(),
-            static_cast<float>(options.ink), scene.image.ptr<float>(y, scene.box.x));
+  const cv::Rect inked = cv::boundingRect(shape);
+  for (int y = inked.y; y < inked.br().y; ++y) {
+    ink_row(shape.ptr(y, inked.x), inked.width, scene.image.channels(), static_cast<float>(options.ink),
+            scene.image.ptr<float>(y, inked.x));
   }
+  // The box stays on the chosen instance, should the mask hold others too.
+  const cv::Rect near =
+      scene.box.empty()
+          ? cv::Rect()
+          : padded(scene.box, cvCeil(std::min<double>(overhang, shape.total())), shape.size()) & inked;
+  scene.box = near == inked || near.empty() ? near : cv::boundingRect(shape(near)) + near.tl();
+  scene.mask = shape;
   return scene;
 }
 

@@ -24,8 +24,9 @@ struct StrokeOptions : InkOptions {
   }
 };
 
-/// The scene with `shape`, an 8-bit coverage, as its mask, and inked on its ground.
-Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options);
+/// The scene with `shape`, an 8-bit coverage, as its mask, and inked on its ground. The shape reaches up to
+/// `overhang` pixels beyond the old mask's box.
+Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options, double overhang = 0);
 
 /// Adds the parameters of InkOptions or StrokeOptions, from which `Options` derives.
 template <typename Options>
