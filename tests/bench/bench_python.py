@@ -24,15 +24,17 @@ step_seconds.restype = ctypes.c_double
 
 
 def in_turns(first, second):
-    """The seconds of each, in the turn with the median ratio. Neighbouring timings meet the same load and the same
+    """The seconds of each, in the turns with the median ratio. Neighbouring timings meet the same load and the same
     heap, and each side leads in half of the turns. Turns go on until that median is steady, whatever its value."""
     turns, end = [], time.perf_counter() + MOST_SECONDS
     while True:
-        turns += [(first(), second()), (second(), first())[::-1]]
+        for first_leads in (True, False) if len(turns) % 4 else (False, True):
+            turns.append((first(), second()) if first_leads else (second(), first())[::-1])
         ratios = np.log([a / b for a, b in turns])
         standard_error = 1.86 * np.median(abs(ratios - np.median(ratios))) / math.sqrt(len(turns))
         if (len(turns) >= 20 and standard_error < 0.005) or (len(turns) >= 6 and time.perf_counter() > end):
-            return turns[np.argsort(ratios)[len(turns) // 2]]
+            middle = np.argsort(ratios)[len(turns) // 2 - 1 : len(turns) // 2 + 1]
+            return np.exp(np.log(turns)[middle].mean(axis=0))
 
 
 def processor_seconds(call, runs):
