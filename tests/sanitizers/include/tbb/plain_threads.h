@@ -1,6 +1,6 @@
-// ThreadSanitizer cannot see how the system's TBB hands work between threads, so it would report every parallel loop,
-// and a suppression for that would hide the real races too. In its build, the two headers beside this one stand in for
-// TBB's, on threads whose order it does see.
+// ThreadSanitizer cannot see how the system's TBB hands work between threads, so it would report every
+// parallel loop, and a suppression for that would hide the real races too. In its build, the two headers
+// beside this one stand in for TBB's, on threads whose order it does see.
 #pragma once
 
 #include <algorithm>
@@ -19,8 +19,9 @@ inline thread_local bool is_worker = false;
 /// Runs `work(thread, threads)` on as many threads as TBB would, or on this one inside another such call.
 template <typename Work>
 void on_threads(const Work& work) {
-  const std::size_t count = std::min<std::size_t>(global_control::active_value(global_control::max_allowed_parallelism),
-                                                  this_task_arena::max_concurrency());
+  const std::size_t count =
+      std::min<std::size_t>(global_control::active_value(global_control::max_allowed_parallelism),
+                            this_task_arena::max_concurrency());
   if (is_worker || count == 1) return work(0, 1);
   std::vector<std::exception_ptr> failures(count);
   std::vector<std::jthread> threads;
