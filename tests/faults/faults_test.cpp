@@ -16,6 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 using Tree = std::map<std::string, std::string>;
 
+constexpr const char* preload = "LD_PRELOAD=" FAULT_INJECTOR;
+
 Tree without_leftovers(Tree tree) {
   std::erase_if(tree,
                 [](const auto& file) { return file.first.find(".stimforge-partial") != std::string::npos; });
@@ -64,7 +66,7 @@ class Bench {
 
   /// On one thread, so that a moment is the same in each run. `prefix` is what env takes before the program.
   [[nodiscard]] Process start(Words prefix) const {
-    prefix.insert(prefix.begin(), "LD_PRELOAD=" FAULT_INJECTOR);
+    prefix.insert(prefix.begin(), preload);
     prefix.push_back(program_path());
     prefix.insert(prefix.end(), job_.command.begin(), job_.command.end());
     prefix.insert(prefix.end(), {"--threads", "1"});
@@ -176,7 +178,7 @@ TEST_CASE("two machines whose processes have the same id can write into one fold
   const ToyStudy study;
   REQUIRE(::mkfifo((study / "pipe").c_str(), 0600) == 0);
   const auto apply = [&](const std::string& fault, const std::string& photo, const std::string& out) {
-    return Process({"LD_PRELOAD=" FAULT_INJECTOR, "FAULT=" + fault, "FAULT_AT=1", "FAULT_PROCESS_ID=7",
+    return Process({preload, "FAULT=" + fault, "FAULT_AT=1", "FAULT_PROCESS_ID=7",
                     "FAULT_PIPE=" + (study / "pipe").string(), program_path(), "apply",
                     study / "photos" / photo, "--out", study / out},
                    "/usr/bin/env");
