@@ -57,7 +57,12 @@ Scene shuffle_grid(Scene scene, const ShuffleGridOptions& options, StepInputs& i
   std::vector<cv::Rect> pieces = places;
   while (!std::ranges::equal(pieces, places, std::not_equal_to())) inputs.random.shuffle(pieces);
   scene.image = rearranged(scene.ground.empty() ? scene.image : scene.ground, pieces, places);
-  if (!scene.ground.empty()) scene.ground = scene.image;
+  if (scene.ground.empty()) {
+    // The object's pieces have stayed, so there is nothing to blend.
+    inputs.region.weight.release();
+  } else {
+    scene.ground = scene.image;
+  }
   return scene;
 }
 
