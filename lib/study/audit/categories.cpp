@@ -183,12 +183,12 @@ Verdict judge(const Survey& survey, const Tests& tests, const std::vector<Differ
   }
   const std::string largest = ranked.empty() ? "" : describe(survey, ranked.front());
   if (!features.names().empty()) {
-    return {
-        "categories", Grade::confounded,
-        fmt::format(
-            "Categories differ in {}, in {} of {}. Clearest: {}.{}", first_few(features.names()),
-            conditions.size(), counted(survey.samples.size(), "condition"), largest,
-            remedies.names().empty() ? "" : " To equate them, try " + join(remedies.names(), "; ") + ".")};
+    return {"categories", Grade::confounded,
+            fmt::format("Categories differ in {}, in {} of {}. Clearest: {}.{}", first_few(features.names()),
+                        conditions.size(), counted(survey.samples.size(), "condition"), largest,
+                        remedies.names().empty()
+                            ? ""
+                            : " To equate some of them, try " + join(remedies.names(), "; ") + ".")};
   }
   if (tests.conditions_tested == 0) {
     return {"categories", Grade::untested,
