@@ -1,10 +1,12 @@
 #include "stimforge/arrays/array.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/ranges.h>
 
+#include "stimforge/arrays/formats.hpp"
 #include "stimforge/core/error.hpp"
 
 namespace stimforge::analysis {
@@ -54,7 +56,12 @@ std::vector<double> Array::numbers() const {
 Texts Array::texts() const {
   if (is_text()) return std::get<Texts>(values);
   Texts all;
-  for (const double number : numbers()) all.push_back(fmt::format("{}", number));
+  for (const double number : numbers()) {
+    if (std::abs(number) >= first_inexact)
+      fail("{}{}ids and labels as large as {} cannot be told apart as numbers; store them as text", name,
+           name.empty() ? "" : ": ", number);
+    all.push_back(fmt::format("{}", number));
+  }
   return all;
 }
 
@@ -64,8 +71,10 @@ const Coordinate* Array::coordinate(std::string_view coordinate_name) const {
 }
 
 const Coordinate* Array::stimulus_ids() const {
-  const Coordinate* ids = coordinate("stimulus_id");
-  return ids != nullptr ? ids : coordinate("image_id");
+  for (const std::string& id_name : id_names) {
+    if (const Coordinate* ids = coordinate(id_name)) return ids;
+  }
+  return nullptr;
 }
 
 std::size_t checked_size(const Shape& shape) {

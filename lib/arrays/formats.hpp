@@ -9,6 +9,11 @@
 
 namespace stimforge::analysis {
 
+/// The names that stimulus ids go by, the preferred one first.
+inline const Texts id_names = {"stimulus_id", "image_id"};
+/// From here on, a double cannot tell whole numbers apart.
+constexpr double first_inexact = 0x1p53;
+
 Array read_npy(const InputFile& file);
 Array read_matlab(const Path& path, const std::string& variable);
 Array read_hdf5(const Path& path, const std::string& variable);

@@ -116,6 +116,27 @@ Array read_dataset(hid_t dataset) {
   return array;
 }
 
+/// A coordinate's values. Large whole numbers, such as hashes and times, keep every digit.
+Texts read_labels(hid_t dataset) {
+  const Array array = read_dataset(dataset);
+  if (array.is_text()) return array.texts();
+  const Handle type(H5Dget_type(dataset));
+  const bool is_whole = H5Tget_class(type) == H5T_INTEGER && !has_attribute(dataset, "scale_factor") &&
+                        !has_attribute(dataset, "add_offset");
+  const auto labels = [&]<typename Whole>(const std::vector<Whole>& exact) {
+    Texts texts;
+    for (const double number : array.numbers()) {
+      texts.push_back(is_whole && std::abs(number) >= first_inexact ? std::to_string(exact[texts.size()])
+                                                                    : fmt::format("{}", number));
+    }
+    return texts;
+  };
+  if (!is_whole) return labels(std::vector<std::int64_t>());
+  return H5Tget_sign(type) == H5T_SGN_NONE
+             ? labels(read_all<std::uint64_t>(dataset, H5T_NATIVE_UINT64, array.size()))
+             : labels(read_all<std::int64_t>(dataset, H5T_NATIVE_INT64, array.size()));
+}
+
 std::string name_of(hid_t object) {
   std::string name(checked(H5Iget_name(object, nullptr, 0)), '\0');
   H5Iget_name(object, name.data(), name.size() + 1);
@@ -179,7 +200,7 @@ Array read_with_coordinates(hid_t file, const std::string& name, const std::vect
     if (axis == array.shape.size()) continue;
     if (shape_of(other)[0] != array.shape[axis])
       fail("the coordinate {} has the wrong length", variable.name);
-    array.coordinates.push_back({variable.name, axis, read_dataset(other).texts()});
+    array.coordinates.push_back({variable.name, axis, read_labels(other)});
   }
 
   const Coordinate* ids = array.stimulus_ids();

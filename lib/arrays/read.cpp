@@ -10,8 +10,6 @@
 namespace stimforge::analysis {
 namespace {
 
-const Texts id_names = {"stimulus_id", "image_id"};
-
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 std::string only_data_variable(const std::vector<Variable>& variables) {

@@ -89,6 +89,35 @@ TEST_CASE("NumPy files of each type and order") {
   CHECK(cube.numbers() == by_rows);
 }
 
+TEST_CASE("ids beyond a double's precision never merge") {
+  const std::array<std::int64_t, 2> ids = {9'007'199'254'740'992, 9'007'199'254'740'993};
+  const Array array =
+      read_npy_of("<i8", "False", "2,", {reinterpret_cast<const char*>(ids.data()), sizeof ids});
+  check_mentions(error_of([&] { return array.texts(); }), {"x.npy", "as text"});
+
+  const Scratch folder;
+  const hid_t file = H5Fcreate((folder / "x.nc").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t space = H5Screate_simple(1, std::array<hsize_t, 1>{2}.data(), nullptr);
+  const hid_t one = H5Screate_simple(1, std::array<hsize_t, 1>{1}.data(), nullptr);
+  const auto write = [&](const char* name) {
+    const hid_t dataset = H5Dcreate2(file, name, H5T_STD_I64LE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, ids.data());
+    return dataset;
+  };
+  const hid_t scale = write("stimulus_id");
+  H5Aclose(H5Acreate2(scale, "CLASS", H5T_C_S1, one, H5P_DEFAULT, H5P_DEFAULT));
+  hobj_ref_t reference = 0;
+  H5Rcreate(&reference, file, "stimulus_id", H5R_OBJECT, -1);
+  const hvl_t list{1, &reference};
+  const hid_t type = H5Tvlen_create(H5T_STD_REF_OBJ);
+  const hid_t rates = write("rates");
+  const hid_t dimensions = H5Acreate2(rates, "DIMENSION_LIST", type, one, H5P_DEFAULT, H5P_DEFAULT);
+  H5Awrite(dimensions, type, &list);
+  for (const hid_t id : {dimensions, rates, type, scale, one, space, file}) H5Idec_ref(id);
+  CHECK(read_array(folder / "x.nc", "rates").coordinates.at(0).values ==
+        Texts{"9007199254740992", "9007199254740993"});
+}
+
 TEST_CASE("a NumPy file that is not what it claims is refused before anything is allocated") {
   check_mentions(error_of([] { read_npy_of("<f4", "False", "30000, 30000", "1234"); }),
                  {"x.npy", "ends before"});
