@@ -100,7 +100,7 @@ FramedPhoto frame_photo(const Dataset& dataset, const Instance& instance, const 
   Scene& scene = framed.scene;
   scene.pixels_per_degree = frame.scale().pixels_per_degree;
   if (dataset.kind == Dataset::Kind::meshes) {
-    scene.image = cv::Mat(frame.size, CV_32FC(channels), cv::Scalar::all(frame.pad));
+    scene.image = flat_image(frame.size, CV_32FC(channels), frame.pad);
     return framed;
   }
 
@@ -117,8 +117,7 @@ FramedPhoto frame_photo(const Dataset& dataset, const Instance& instance, const 
   if (!own_mask.empty()) {
     scene.mask = framed_mask(own_mask, {}, object.window, frame.size);
     scene.box = cv::boundingRect(scene.mask);
-    if (own_mask.data == picture.alpha.data)
-      scene.ground = flat_image(frame.size, scene.image.type(), frame.pad);
+    find_ground(scene, picture, own_mask, frame.pad);
   }
   return framed;
 }

@@ -64,8 +64,11 @@ std::vector<SelectionRow> read_selection(const Path& path) {
   const Table table = Table::read(path, {"annotation_id", "image_id", "category", "veto"});
   const std::size_t annotation_column = table.column("annotation_id");
   const auto reader = [&](std::string_view name) {
-    return [&table, column = table.find_column(name)](std::size_t row) {
-      return std::string(column ? without_decimals(table.cell(row, *column)) : "");
+    // pandas turns the whole numbers of a column with gaps into floats. A category may really be named 1.0.
+    const bool holds_numbers = name.ends_with("_id") || name == "veto";
+    return [&table, holds_numbers, column = table.find_column(name)](std::size_t row) {
+      const std::string_view cell = column ? table.cell(row, *column) : "";
+      return std::string(holds_numbers ? without_decimals(cell) : cell);
     };
   };
   const auto veto = reader("veto");

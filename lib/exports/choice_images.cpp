@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/over_level.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/resample.hpp"
 #include "stimforge/core/text.hpp"
@@ -50,8 +51,7 @@ ChoiceImage cut_out(const Imageset& set, std::size_t row) {
   const bool has_object = !scene.box.empty();
   const cv::Rect box = has_object ? scene.box : cv::Rect({}, scene.image.size());
   cv::Mat object = scene.image;
-  if (has_object)
-    object = blend(object, {object.size(), object.type(), cv::Scalar::all(mid_gray)}, scene.mask);
+  if (has_object) object = over_level(object, scene.mask, mid_gray);
   cv::Mat mirrored;
   cv::flip(object(box), mirrored, 1);
   return {squared(mirrored, cv::Rect({}, box.size()), has_object ? 0.85 : 1), set.cell(row, "source_id")};

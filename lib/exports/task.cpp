@@ -31,9 +31,8 @@ std::vector<Sample> list_stimuli(const ExportJob& job, Task& task) {
     const auto cell = [&](std::string_view column) { return job.set.cell(row, column); };
     const std::size_t category = number_of(cell("category"), categories);
     if (category == task.categories.size()) task.categories.push_back({cell("category"), {}});
-    // With its category, in case the user has relabelled some of a source's stimuli.
-    samples.push_back({category, number_of(cell("source_id") + '\n' + cell("category"), sources),
-                       number_of(cell("condition"), conditions)});
+    samples.push_back(
+        {category, number_of(cell("source_id"), sources), number_of(cell("condition"), conditions)});
     task.stimuli.push_back({cell("stimulus_id"), cell("source_id"), cell("condition"), category,
                             opaque_name(job.options.seed, cell("stimulus_id"), cell("sha256"))});
   }

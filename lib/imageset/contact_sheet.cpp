@@ -3,11 +3,13 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/over_level.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/resample.hpp"
 #include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/gallery.hpp"
+#include "stimforge/imageset/library_errors.hpp"
 #include "stimforge/imageset/set_folder.hpp"
 #include "stimforge/io/image.hpp"
 
@@ -70,9 +72,7 @@ std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, 
   const Scene scene = frame_photo(*source.dataset, source.instance(), frame, bytes).scene;
   add("outline", outlined(scene), source.flags);
   if (!scene.mask.empty()) {
-    add("cut-out",
-        blend(scene.image, {frame.size, scene.image.type(), cv::Scalar::all(mid_gray)}, scene.mask),
-        source.flags);
+    add("cut-out", over_level(scene.image, scene.mask, mid_gray), source.flags);
   }
   for (const auto& [kind, donors] : source.donors) {
     for (int view = 0; const Donor& donor : donors) {
@@ -103,7 +103,10 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
   std::vector<std::string> problems(previews.size());
   for_each_index(previews.size(), [&](std::size_t i) {
     try {
-      if (!plan.sources[i].vetoed) previews[i] = write_previews(plan, plan.sources[i], folder);
+      const Source& source = plan.sources[i];
+      if (source.vetoed) return;
+      previews[i] =
+          with_library_errors(source.photo().file_name, [&] { return write_previews(plan, source, folder); });
     } catch (const FatalError&) {
       throw;
     } catch (const Error& error) {

@@ -62,13 +62,14 @@ void EarlierWork::check_inputs(const Plan& plan) const {
           {table.cell(row, columns[1]), table.cell(row, columns[2]), table.cell(row, columns[3])});
     }
   }
+  MeshCache meshes;
   for_each_index(plan.sources.size(), [&](std::size_t i) {
     const Source& source = plan.sources[i];
     if (source.vetoed || !inputs.contains(source.id)) return;
     const Path path = source.dataset->path_of(source.photo());
     const std::string source_digest = inputs_digest(source, read_file(path));
     for (const auto& [donor, mesh, digest] : inputs.at(source.id)) {
-      if (stimulus_inputs_digest(plan, source, source_digest, donor, mesh) == digest) continue;
+      if (stimulus_inputs_digest(plan, source, source_digest, donor, mesh, meshes) == digest) continue;
       fail(
           "{} was left untouched: {}, or its outline, donor or mesh, has changed since the set was made; "
           "restore it, or choose another folder",

@@ -9,6 +9,7 @@
 #include "stimforge/imageset/earlier_work.hpp"
 #include "stimforge/imageset/gallery.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
+#include "stimforge/imageset/recorded_folders.hpp"
 #include "stimforge/imageset/runner.hpp"
 #include "stimforge/imageset/same_set.hpp"
 
@@ -69,8 +70,8 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   check_donors(plan, conditions);
   check_output_folder(folder);
   const FolderClaim claim(folder);
-  SetRecord record{resolved_toml(plan.recipe), names_of(conditions), 0, selection_digest(plan.sources),
-                   shard};
+  SetRecord record{with_folders(resolved_toml(plan.recipe), plan.recipe, folder), names_of(conditions), 0,
+                   selection_digest(plan.sources), shard};
   const std::optional<SetRecord> old =
       is_vacant(folder) ? std::nullopt : std::optional(read_set_record(folder));
   if (old) {

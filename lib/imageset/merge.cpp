@@ -12,6 +12,7 @@
 #include "stimforge/imageset/generate.hpp"
 #include "stimforge/imageset/item.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
+#include "stimforge/imageset/recorded_folders.hpp"
 #include "stimforge/imageset/set_folder.hpp"
 #include "stimforge/imageset/set_targets.hpp"
 #include "stimforge/imageset/verify.hpp"
@@ -36,7 +37,8 @@ void check_belong_together(const Part& first, const Part& other) {
          other.set.folder().string(), what);
   };
   const auto selection = [](const Part& part) { return read_file(part.set.folder() / set_files::selection); };
-  if (const auto lines = first_difference(first.record.recipe, other.record.recipe))
+  if (const auto lines =
+          first_difference(without_folders(first.record.recipe), without_folders(other.record.recipe)))
     differ(fmt::format("their recipes\n  {}\n  {}", lines->first, lines->second));
   if (first.record.shard.count != other.record.shard.count)
     differ(
@@ -177,6 +179,7 @@ std::size_t merge_shards(const std::vector<Path>& shards, const Path& folder, co
   const Recipe recipe = load_recipe(first / set_files::recipe, registry);
   const std::string manifest = merged_manifest(parts, manifest_columns(recipe));
   SetRecord record = parts.front().record;
+  record.recipe = with_folders(record.recipe, recipe, folder);
   record.shard = {};
   record.stimuli = 0;
   check_output_folder(folder);

@@ -17,7 +17,7 @@ namespace {
 
 using Rows = std::vector<SelectionRow>;
 
-Dataset read_sources(const Inputs& inputs) {
+Dataset read_sources(const Inputs& inputs, const Progress& progress) {
   if (!inputs.annotations.empty()) {
     if (inputs.images.empty()) fail<UsageError>("annotations need the folder of their photos: give --images");
     if (!inputs.download && !std::filesystem::is_directory(inputs.images))
@@ -28,7 +28,7 @@ Dataset read_sources(const Inputs& inputs) {
   }
   if (inputs.download)
     fail<UsageError>("--download takes its addresses from --annotations, which is missing");
-  if (!inputs.images.empty()) return read_image_folder(inputs.images);
+  if (!inputs.images.empty()) return read_image_folder(inputs.images, progress);
   if (inputs.meshes.empty())
     fail<UsageError>(
         "there are no sources: give --annotations and --images, --images alone, or --meshes alone");
@@ -121,7 +121,7 @@ class Planner {
 
   Plan make(const Overrides& overrides) {
     if (!inputs_.selection.empty()) rows_ = read_selection(inputs_.selection);
-    dataset_ = std::make_shared<const Dataset>(read_sources(inputs_));
+    dataset_ = std::make_shared<const Dataset>(read_sources(inputs_, progress_));
     earlier_ = read_origin(rows_);
     const Overrides all_overrides = earlier_ ? combined(overrides, earlier_->overrides) : overrides;
     if (!earlier_) adopt_shape(rows_, *dataset_, plan_.recipe.select);
@@ -134,7 +134,7 @@ class Planner {
     select(dataset_, "");
     for (const Condition& condition : plan_.recipe.conditions) {
       if (condition.collection)
-        select(std::make_shared<const Dataset>(read_image_folder(condition.collection->folder)),
+        select(std::make_shared<const Dataset>(read_image_folder(condition.collection->folder, progress_)),
                condition.name);
     }
     if (!rows_.empty()) {
@@ -215,7 +215,7 @@ class Planner {
 
   /// A category's meshes are used evenly.
   void give_meshes() {
-    const Dataset meshes = inputs_.meshes.empty() ? Dataset() : read_mesh_folder(inputs_.meshes);
+    const Dataset meshes = inputs_.meshes.empty() ? Dataset() : read_mesh_folder(inputs_.meshes, progress_);
     std::map<std::uint32_t, std::map<std::string, int>> uses;
     for (const Instance& mesh : meshes.instances) uses[mesh.category][mesh.id] = 0;
     for (const bool has_mesh : {true, false}) {

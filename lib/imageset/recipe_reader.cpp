@@ -81,7 +81,8 @@ std::vector<Condition> read_collected(TomlSection section, const std::string& na
   // A sweep would give each image a source id per condition, and decoders would take those for different
   // images.
   if (conditions.size() > 1) fail("{}: a condition with its own folder cannot sweep", section.where("steps"));
-  collection.folder = std::filesystem::absolute(base / *folder).lexically_normal();
+  // A relative folder stays so, from the working folder, and a set then records it as relative too.
+  collection.folder = (std::filesystem::relative(base / ".") / *folder).lexically_normal();
   conditions.front().collection = collection;
   return conditions;
 }

@@ -4,25 +4,26 @@
 #include <tbb/task_arena.h>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/imageset/library_errors.hpp"
 
 namespace stimforge {
 namespace {
 
 void process(const Plan& plan, const SetTargets& targets, MeshCache& meshes, const ItemWork& work,
              ItemResult& result) {
-  const auto attempt = [&](const auto& action) {
+  const auto attempt = [&](std::string_view where, const auto& action) {
     try {
-      action();
+      with_library_errors(where, action);
     } catch (const FatalError&) {
       throw;
     } catch (const Error& error) {
       if (result.failure.empty()) result.failure = error.what();
     }
   };
-  attempt([&] {
+  attempt(result.item.source->photo().file_name, [&] {
     StimulusMaker maker(plan, targets, result.item, meshes);
     for (const Condition* condition : result.item.conditions)
-      attempt([&] { work(maker, *condition, result); });
+      attempt(condition->name, [&] { work(maker, *condition, result); });
   });
 }
 

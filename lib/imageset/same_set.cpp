@@ -5,6 +5,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/dataset/selection_table.hpp"
+#include "stimforge/imageset/recorded_folders.hpp"
 #include "stimforge/imageset/runner.hpp"
 
 namespace stimforge {
@@ -12,16 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Sources = std::unordered_map<std::string_view, const Source*>;
-
-/// A project may be moved with its set and its collections. Their images are checked by their contents.
-std::string without_folders(std::string recipe) {
-  constexpr std::string_view key = " = { folder = ";
-  for (std::size_t at = recipe.find(key); at != std::string::npos; at = recipe.find(key, at + key.size())) {
-    const std::size_t start = at + key.size();
-    recipe.erase(start, recipe.find(", crop = ", start) - start);
-  }
-  return recipe;
-}
 
 bool is_as_listed(const Source& source, const SelectionRow& row) {
   const auto has_donors = [&](const auto& listed) {

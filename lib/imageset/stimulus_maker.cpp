@@ -29,13 +29,18 @@ void add_rect(const std::string& name, const cv::Rect_<Number>& rect, ManifestRo
 }  // namespace
 
 std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
-                                   std::string_view donor_id, std::string_view mesh) {
+                                   std::string_view donor_id, std::string_view mesh, MeshCache& meshes) {
   const auto add = [&](const Path& path) { source_digest = sha256(source_digest + sha256(read_file(path))); };
   for (const auto& [kind, donors] : source.donors) {
     const auto donor = std::ranges::find(donors, donor_id, &Donor::id);
     if (donor != donors.end()) add(plan.donor_pool->path_of(plan.donor_pool->photos[donor->photo]));
   }
-  if (!mesh.empty()) add(path_within(plan.mesh_folder, mesh));
+  if (!mesh.empty()) {
+    const Path path = path_within(plan.mesh_folder, mesh);
+    add(path);
+    const std::shared_ptr<const Mesh> loaded = meshes.load(path);
+    std::ranges::for_each(loaded->parts, add);
+  }
   return source_digest;
 }
 
@@ -111,7 +116,8 @@ void StimulusMaker::describe(const Stage& stage, ManifestRow& row) {
   }
   std::string& digest = digests_[{row["donor_image_id"], row["mesh"]}];
   if (digest.empty())
-    digest = stimulus_inputs_digest(plan_, source_, inputs_digest_, row["donor_image_id"], row["mesh"]);
+    digest =
+        stimulus_inputs_digest(plan_, source_, inputs_digest_, row["donor_image_id"], row["mesh"], meshes_);
   row["inputs_sha256"] = digest;
   row["flags"] = join_flags(flags);
   row.insert(stage.scene.drawn.begin(), stage.scene.drawn.end());

@@ -10,9 +10,10 @@
 
 namespace stimforge {
 
-/// Of a stimulus's source (see inputs_digest) and of the donor and mesh that its row names.
+/// Of a stimulus's source (see inputs_digest) and of the donor and mesh that its row names, with the mesh's
+/// parts.
 std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
-                                   std::string_view donor_id, std::string_view mesh);
+                                   std::string_view donor_id, std::string_view mesh, MeshCache& meshes);
 
 struct Stimulus {
   ManifestRow row;

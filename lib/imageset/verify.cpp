@@ -91,6 +91,11 @@ void verify_files(const Imageset& set, const Progress& progress) {
   faults.finish(set.folder());
 }
 
+bool gives_sources(const Inputs& inputs) {
+  return inputs.download || !inputs.annotations.empty() || !inputs.images.empty() || !inputs.meshes.empty() ||
+         !inputs.backgrounds.empty();
+}
+
 void verify_rebuild(const Imageset& set, Inputs inputs, const Registry& registry, const Progress& progress) {
   inputs.selection = set.folder() / set_files::selection;
   const Plan plan = make_plan(load_recipe(set.folder() / set_files::recipe, registry), inputs);

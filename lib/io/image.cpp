@@ -8,6 +8,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/mask.hpp"
+#include "stimforge/core/over_level.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
 #include "stimforge/io/mapped_file.hpp"
@@ -92,8 +93,7 @@ cv::Mat mask_in(const StoredImage& stored) {
 
 cv::Mat Picture::flattened(double level) const {
   if (alpha.empty()) return pixels;
-  const cv::Mat gray(pixels.size(), CV_32FC(pixels.channels()), cv::Scalar::all(level));
-  return to_bytes(blend(to_float(pixels), gray, alpha));
+  return to_bytes(over_level(to_float(pixels), alpha, level));
 }
 
 Picture decode_image(std::string_view bytes, const ImageRequest& request) {

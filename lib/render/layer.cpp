@@ -5,9 +5,9 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
-#include "stimforge/render/rows.hpp"
 
 namespace stimforge {
 namespace {
@@ -40,7 +40,7 @@ STIMFORGE_VECTORISED void encode(const float* table, float knee, int count, floa
 
 cv::Mat develop(const Layer& layer, const Shadows& shadows) {
   cv::Mat_<cv::Vec3f> light(layer.size());
-  for_each_row(light.rows, [&](int y) {
+  for_each_index(light.rows, [&](int y) {
     const Patch* patches = layer.row(y);
     cv::Vec3f* row = light[y];
     const cv::Vec2f* hidden = shadows.empty() ? nullptr : shadows[y];

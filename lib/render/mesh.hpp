@@ -40,6 +40,8 @@ struct Mesh {
   std::vector<Texture> textures;
   /// The file's copyright record, or empty.
   std::string credit;
+  /// The other files that it was read from, such as materials and textures. Sorted.
+  std::vector<Path> parts = {};
 };
 
 /// Reads glTF, OBJ, PLY, STL, FBX or another format that assimp knows, and normalises it. Textures and other

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/Importer.hpp>
@@ -18,10 +19,11 @@
 namespace stimforge {
 namespace {
 
-/// Keeps assimp inside one folder, and notes the first part that it could not have.
+/// Keeps assimp inside one folder, and notes the files that it opened and the first that it could not have.
 class FolderAccess : public Assimp::IOSystem {
  public:
-  FolderAccess(Path folder, std::string& complaint) : folder_(std::move(folder)), complaint_(complaint) {}
+  FolderAccess(Path folder, std::set<Path>& opened, std::string& complaint)
+      : folder_(std::move(folder)), opened_(opened), complaint_(complaint) {}
 
   bool Exists(const char* file) const override { return is_inside(file) && files_.Exists(file); }
   [[nodiscard]] char getOsSeparator() const override { return files_.getOsSeparator(); }
@@ -30,6 +32,7 @@ class FolderAccess : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char* file, const char* mode) override {
     const bool allowed = is_inside(file);
     Assimp::IOStream* stream = allowed ? files_.Open(file, mode) : nullptr;
+    if (stream != nullptr) opened_.insert(Path(file).lexically_normal());
     // assimp would carry on without an OBJ's materials, and paint it gray.
     const bool needed = !allowed || lower_case(Path(file).extension().string()) == ".mtl";
     if (stream == nullptr && needed && complaint_.empty()) {
@@ -40,13 +43,13 @@ class FolderAccess : public Assimp::IOSystem {
 
  private:
   bool is_inside(const char* file) const {
-    const Path relative = Path(file).lexically_normal().lexically_relative(folder_);
-    return !relative.empty() && *relative.begin() != "..";
+    return stays_inside(Path(file).lexically_normal().lexically_relative(folder_));
   }
 
   // A member, since assimp 6 forbids deriving from it.
   Assimp::DefaultIOSystem files_;
   Path folder_;
+  std::set<Path>& opened_;
   std::string& complaint_;
 };
 
@@ -59,14 +62,16 @@ cv::Mat embedded_pixels(const aiTexture& texture) {
   return pixels;
 }
 
-cv::Mat texture_pixels(const aiScene& scene, std::string name, const Path& folder) {
+cv::Mat texture_pixels(const aiScene& scene, std::string name, const Path& folder, std::set<Path>& opened) {
   if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.c_str())) {
     return with_context("texture " + name, [&] { return embedded_pixels(*embedded); });
   }
   std::ranges::replace(name, '\\', '/');
   // Exporters often keep the path on the author's machine, and put the image beside the mesh.
   const bool is_absolute = name.starts_with('/') || name.find(':') != std::string::npos;
-  return read_image(path_within(folder, is_absolute ? Path(name).filename() : Path(name))).pixels;
+  const Path path = path_within(folder, is_absolute ? Path(name).filename() : Path(name));
+  opened.insert(path);
+  return read_image(path).pixels;
 }
 
 cv::Vec3f finite(const aiVector3D& vector) {
@@ -77,7 +82,8 @@ cv::Vec3f finite(const aiVector3D& vector) {
 /// Gathers the parts of an assimp scene into one mesh.
 class Gatherer {
  public:
-  Gatherer(const aiScene& scene, Path folder) : scene_(scene), folder_(std::move(folder)) {}
+  Gatherer(const aiScene& scene, Path folder, std::set<Path>& opened)
+      : scene_(scene), folder_(std::move(folder)), opened_(opened) {}
 
   void add(const aiMesh& part) {
     const aiMaterial& material = *scene_.mMaterials[part.mMaterialIndex];
@@ -144,20 +150,22 @@ class Gatherer {
 
   std::uint32_t texture_index(const std::string& name) {
     const auto [entry, is_new] = textures_.try_emplace(name, mesh_.textures.size());
-    if (is_new) mesh_.textures.emplace_back(texture_pixels(scene_, name, folder_));
+    if (is_new) mesh_.textures.emplace_back(texture_pixels(scene_, name, folder_, opened_));
     return entry->second;
   }
 
   const aiScene& scene_;
   Path folder_;
+  std::set<Path>& opened_;
   std::map<std::string, std::uint32_t> textures_;
   Mesh mesh_;
 };
 
 Mesh import_mesh(const Path& path) {
+  std::set<Path> opened;
   std::string complaint;
   Assimp::Importer importer;
-  importer.SetIOHandler(new FolderAccess(path.parent_path(), complaint));
+  importer.SetIOHandler(new FolderAccess(path.parent_path(), opened, complaint));
   importer.SetPropertyInteger(AI_CONFIG_PP_SBP_REMOVE, aiPrimitiveType_POINT | aiPrimitiveType_LINE);
   importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 50);
   const aiScene* scene =
@@ -167,9 +175,12 @@ Mesh import_mesh(const Path& path) {
   if (!complaint.empty()) throw Error(complaint);
   if (scene == nullptr) fail("this is not a mesh that can be read ({})", trim(importer.GetErrorString()));
 
-  Gatherer gatherer(*scene, path.parent_path());
+  Gatherer gatherer(*scene, path.parent_path(), opened);
   for (const aiMesh* part : std::span(scene->mMeshes, scene->mNumMeshes)) gatherer.add(*part);
-  return gatherer.finish();
+  Mesh mesh = gatherer.finish();
+  opened.erase(path);
+  mesh.parts.assign(opened.begin(), opened.end());
+  return mesh;
 }
 
 }  // namespace

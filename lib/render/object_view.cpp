@@ -4,8 +4,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
-#include "stimforge/render/rows.hpp"
 
 namespace stimforge {
 namespace {
@@ -71,14 +71,14 @@ class Painter {
     if (window_.empty()) return view;
     cv::Mat_<uchar> mask = view.mask(window_);
     const cv::Mat_<uchar> reached = reached_(window_);
-    for_each_row((mask.rows + 1) / 2, [&](int row) {
+    for_each_index((mask.rows + 1) / 2, [&](int row) {
       for (int x = 0; x < mask.cols; x += packet_size / rays_inside_ / 2)
         paint_block({x, 2 * row}, reached, mask, view.layer);
     });
 
     cv::Mat_<uchar> well_inside;
     cv::erode(mask, well_inside, {}, {-1, -1}, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
-    for_each_row(mask.rows, [&](int y) {
+    for_each_index(mask.rows, [&](int y) {
       for (int x = 0; x < mask.cols; ++x) {
         if (reached(y, x) != 0 && well_inside(y, x) == 0)
           mask(y, x) = paint_edge({x, y}, view.layer.row(y)[x]);
@@ -157,7 +157,7 @@ class Painter {
     const Hits hits = trace(corner, block_points_);
     for (int i = 0; i < packet_size / rays_inside_; ++i) {
       const cv::Point pixel = corner + block_pixel(i);
-      const Lanes own = Lanes((1U << rays_inside_) - 1) << (i * rays_inside_);
+      const RaySet own = RaySet((1U << rays_inside_) - 1) << (i * rays_inside_);
       if ((hits.found & own) != own || pixel.x >= mask.cols || pixel.y >= mask.rows) continue;
       mask(pixel) = 255;
       layer.row(pixel.y)[pixel.x] = shade_lanes(hits, i * rays_inside_, rays_inside_);

@@ -5,9 +5,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/render/camera.hpp"
-#include "stimforge/render/rows.hpp"
 
 namespace stimforge {
 
@@ -25,7 +25,7 @@ cv::Mat view_panorama(const cv::Mat& panorama, const PanoramaView& view, cv::Siz
   }
 
   cv::Mat_<cv::Point2f> places(size);
-  for_each_row(size.height, [&](int y) {
+  for_each_index(size.height, [&](int y) {
     for (int x = 0; x < size.width; ++x) {
       const cv::Vec3f ray = camera.ray(x + 0.5F, y + 0.5F);
       const float across = std::atan2(ray[0], -ray[2]) / (2 * pi) + 0.5F;

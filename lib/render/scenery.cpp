@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/render/finish.hpp"
-#include "stimforge/render/rows.hpp"
 
 namespace stimforge {
 namespace {
@@ -241,13 +241,13 @@ Layer view(const Scenery& scenery, const Camera& camera, float knee) {
     return rays_through(camera, x + counting(), Numbers::Constant(y));
   };
   cv::Mat_<float> corner_parts(camera.size + cv::Size(batch_size, 1));
-  for_each_row(corner_parts.rows, [&](int y) {
+  for_each_index(corner_parts.rows, [&](int y) {
     for (int x = 0; x <= camera.size.width; x += batch_size)
       Numbers::Map(&corner_parts(y, x)) = scenery.parts_at(rays_from(x, y));
   });
 
   Layer layer(camera.size, knee);
-  for_each_row(camera.size.height, [&](int y) {
+  for_each_index(camera.size.height, [&](int y) {
     const float* above = corner_parts[y];
     const float* below = corner_parts[y + 1];
     const auto lies_in = [&](int x, float part) {

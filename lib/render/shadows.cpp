@@ -7,8 +7,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/parallel.hpp"
 #include "stimforge/render/camera.hpp"
-#include "stimforge/render/rows.hpp"
 
 namespace stimforge {
 namespace {
@@ -115,7 +115,7 @@ class ShadowCaster {
  private:
   template <typename Work>
   void for_each_tile(const cv::Mat& chosen, const Work& work) const {
-    for_each_row(chosen.rows, [&](int row) {
+    for_each_index(chosen.rows, [&](int row) {
       for (int column = 0; column < chosen.cols; ++column) {
         const cv::Rect tile(column * tile_side, row * tile_side, tile_side, tile_side);
         if (chosen.at<uchar>(row, column) != 0) work(tile & frame_);
@@ -169,7 +169,7 @@ class ShadowCaster {
     }
 
     std::array<Packet<float>, 4> sums{};
-    Lanes shaded;
+    RaySet shaded;
     for (std::size_t i = phase; i < beams_.size(); i += phases) {
       const Beam& beam = beams_[i];
       Packet<float> weights;
@@ -182,7 +182,7 @@ class ShadowCaster {
       unsigned wanted = 0;
       for (int lane = 0; lane < packet_size; ++lane)
         wanted |= static_cast<unsigned>(weights[lane] > 0) << lane;
-      const Lanes blocked = wanted == 0 ? 0 : tracer_.blocked(origins, beam.direction, beam.reach, wanted);
+      const RaySet blocked = wanted == 0 ? 0 : tracer_.blocked(origins, beam.direction, beam.reach, wanted);
       if (blocked.none()) continue;
       for (int lane = 0; lane < packet_size; ++lane)
         sums[beam.light][lane] += blocked[lane] ? weights[lane] : 0;

@@ -138,8 +138,8 @@ Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& direct
   return hits;
 }
 
-Lanes Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, float reach,
-                      Lanes wanted) const {
+RaySet Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, float reach,
+                       RaySet wanted) const {
   alignas(64) Packet<int> valid;
   RTCRay16 rays;
   for (int lane = 0; lane < packet_size; ++lane) {

@@ -12,10 +12,10 @@ namespace stimforge {
 constexpr int packet_size = 16;
 template <typename Item>
 using Packet = std::array<Item, packet_size>;
-using Lanes = std::bitset<packet_size>;
+using RaySet = std::bitset<packet_size>;
 
 struct Hits {
-  Lanes found;
+  RaySet found;
   Packet<std::uint32_t> triangle;
   /// The shares of the triangle's second and third corners.
   Packet<cv::Vec2f> shares;
@@ -33,8 +33,8 @@ class Tracer {
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] Hits first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& directions) const;
   /// Which of the `wanted` rays meet anything within `reach`.
-  [[nodiscard]] Lanes blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, float reach,
-                              Lanes wanted) const;
+  [[nodiscard]] RaySet blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direction, float reach,
+                               RaySet wanted) const;
 
  private:
   struct Embree;

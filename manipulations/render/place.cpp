@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/render/support/backdrop.hpp"
 #include "stimforge/manipulations/render/support/placement.hpp"
 #include "stimforge/manipulations/render/support/subject.hpp"
@@ -53,7 +54,7 @@ Lighting studio_lighting(bool is_photo) {
 
 void set_ground(Scene& scene, const PlaceOptions& options, StepInputs& inputs) {
   if (options.background == Background::plain) {
-    scene.ground = cv::Mat(scene.image.size(), scene.image.type(), cv::Scalar::all(options.level));
+    scene.ground = flat_image(scene.image.size(), scene.image.type(), options.level);
     scene.drawn["background"] = "plain";
     return;
   }

@@ -54,6 +54,8 @@ TEST_CASE("wrong usage exits with 2 and bad data with 1, each with a message on 
   check({"apply", photo, "--out", out, "blur region=object"}, 1, "mask");
   check({"apply", scratch / "absent.png", "--out", out}, 1, "absent.png");
   check({"texture-stats", photo, "--scales", "9"}, 1, "room for");
+  check({"texture-stats", photo, "--neighborhood", "8"}, 2, "stimforge: the neighborhood");
+  check({"apply", photo, "--out", out, "--mask-out", scratch / "./out.png"}, 2, "the same file");
   check({"verify", scratch.path()}, 1, "not an imageset");
   CHECK(std::filesystem::is_empty(scratch.path()));
   check_mentions(run_stimforge({"recipe", "contexts"}).out, {"[conditions]"});

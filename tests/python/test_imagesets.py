@@ -34,6 +34,27 @@ def test_a_folder_of_labels_serves_as_annotations(tmp_path):
     assert np.count_nonzero(made.mask(0)) == 32 * 16
 
 
+def test_a_faint_mask_stays_faint(tmp_path):
+    sf.write_png(tmp_path / "own/cat/a.png", np.zeros((256, 256), np.uint8))
+    sf.write_png(tmp_path / "own/cat/a.mask.png", np.pad(np.full((256, 2), 255, np.uint8), ((0, 0), (127, 127))))
+    (tmp_path / "recipe.toml").write_text(
+        "select = { per_category = 1, min_size = '0px' }\nframe.size = 64\nconditions.full = []"
+    )
+    made = sf.generate(tmp_path / "recipe.toml", tmp_path / "set", images=tmp_path / "own")
+    assert 0 < made.mask(0).max() < 255
+
+
+def test_conditions_are_checked_before_the_sources(recipe, tmp_path):
+    with pytest.raises(sf.Error, match="unknown condition"):
+        sf.generate(recipe, tmp_path / "set", images=tmp_path / "absent", conditions=["ful"])
+
+
+def test_verify_rebuilds_by_the_commands_rule(stimuli):
+    sf.verify(stimuli, download=False)
+    with pytest.raises(sf.Error, match="annotations"):
+        sf.verify(stimuli, download=True)
+
+
 def test_a_set_is_a_table_and_images(stimuli):
     manifest = pd.DataFrame(stimuli.manifest)
     assert manifest.groupby("condition").size().to_dict() == {"blurred": 18, "full": 18, "shuffled": 18}

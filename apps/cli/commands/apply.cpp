@@ -1,6 +1,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/folder.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
@@ -38,20 +39,21 @@ Scene read_scene(const Arguments& arguments) {
   const double width_degrees = arguments.number("--degrees").value_or(default_degrees);
   if (width_degrees <= 0) fail<UsageError>("--degrees must be above 0");
   const Picture picture = read_image(arguments.text("IMAGE"));
-  if (!arguments.has("--mask")) {
-    Scene scene = make_scene(picture.flattened(), picture.alpha, width_degrees);
-    if (!scene.mask.empty()) scene.ground = flat_image(scene.image.size(), scene.image.type(), mid_gray);
-    return scene;
-  }
-  const cv::Mat mask = read_mask(arguments.text("--mask"));
-  return with_context(arguments.text("--mask"),
-                      [&] { return make_scene(picture.flattened(), mask, width_degrees); });
+  const cv::Mat mask = arguments.has("--mask") ? read_mask(arguments.text("--mask")) : alpha_mask(picture);
+  Scene scene = with_context(arguments.text("--mask", arguments.text("IMAGE")),
+                             [&] { return make_scene(picture.flattened(), mask, width_degrees); });
+  find_ground(scene, picture, mask, mid_gray);
+  return scene;
 }
 
 void run(const Arguments& arguments) {
   const Path out = output_path(arguments, "--out");
   const Path mask_out = arguments.has("--mask-out") ? output_path(arguments, "--mask-out") : Path();
-  if (mask_out == out) fail<UsageError>("--out and --mask-out name the same file");
+  const auto real = [](const Path& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  if (!mask_out.empty() && real(mask_out) == real(out))
+    fail<UsageError>("--out and --mask-out name the same file");
   const Chain chain = read_steps(arguments);
   const Random random(arguments.integer("--seed", 0).value_or(0));
   Supplies supplies;

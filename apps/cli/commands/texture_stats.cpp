@@ -1,6 +1,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/spectral/texture/shape.hpp"
 #include "support/command.hpp"
 
 namespace stimforge::cli {
@@ -14,6 +15,7 @@ void run(const Arguments& arguments) {
                                     {"--neighborhood", &shape.neighborhood}}) {
     *value = static_cast<int>(arguments.integer(name, 1, 100).value_or(*value));
   }
+  check_shape(shape);
   const cv::Mat image = read_image(path, {.gray = true}).flattened();
   const TextureStatistics texture =
       with_context(path.string(), [&] { return analyze_texture(image, {shape}); });

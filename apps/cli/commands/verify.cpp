@@ -14,9 +14,7 @@ Command verify_command() {
             verify_files(set, console_progress());
             say(fmt::format("All {} stimuli and their masks match the manifest.", set.size()));
             const Inputs inputs = source_inputs(arguments);
-            if (inputs.annotations.empty() && inputs.images.empty() && inputs.meshes.empty() &&
-                inputs.backgrounds.empty())
-              return;
+            if (!gives_sources(inputs)) return;
             verify_rebuild(set, inputs, builtin_operators(), console_progress());
             say("Rebuilding them from their sources gives the same bytes.");
           }};

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include <nanobind/stl/string_view.h>
 
 #include "interruptible.hpp"
@@ -40,6 +42,8 @@ void generate_set(const std::string& recipe_name, const Path& folder,
   const Recipe recipe = load_recipe(recipe_name, registry_with(functions));
   const Inputs inputs = inputs_from(Options(given));
   const Overrides overrides = overrides_from(Options(given));
+  // A misspelt name is refused before selection and downloads.
+  std::ignore = recipe.find_conditions(conditions);
   check_output_folder(folder);
   run_interruptibly(advance, [&](const Progress& progress) {
     generate(make_plan(recipe, inputs, overrides, progress), folder, conditions, progress);
@@ -56,13 +60,12 @@ void select_sources(const std::string& recipe_name, const Path& folder, const nb
   });
 }
 
-void verify_set(const Imageset& set, bool rebuild, const nb::dict& functions, nb::handle advance,
-                const nb::kwargs& given) {
+void verify_set(const Imageset& set, const nb::dict& functions, nb::handle advance, const nb::kwargs& given) {
   const Registry registry = registry_with(functions);
   const Inputs inputs = inputs_from(Options(given));
   run_interruptibly(advance, [&](const Progress& progress) {
     verify_files(set, progress);
-    if (rebuild) verify_rebuild(set, inputs, registry, progress);
+    if (gives_sources(inputs)) verify_rebuild(set, inputs, registry, progress);
   });
 }
 
@@ -90,8 +93,7 @@ void bind_imagesets(nb::module_& module) {
              arg("advance").none(), arg("options"));
   module.def("select", select_sources, arg("recipe"), arg("folder"), arg("functions"), arg("advance").none(),
              arg("options"));
-  module.def("verify", verify_set, arg("imageset"), arg("rebuild"), arg("functions"), arg("advance").none(),
-             arg("options"));
+  module.def("verify", verify_set, arg("imageset"), arg("functions"), arg("advance").none(), arg("options"));
   module.def("demo", [](const Path& folder) {
     const Registry registry = registry_with({});
     run_interruptibly(nb::none(),

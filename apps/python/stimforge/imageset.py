@@ -8,7 +8,7 @@ from typing import Literal, TypedDict, Unpack
 from . import _native
 from ._functions import Function, as_operators
 from ._types import Array, FilePath, Progress
-from .images import read_image, read_mask
+from .images import read_image
 from .tables import Table, read_table
 
 
@@ -39,7 +39,7 @@ class Imageset:
     def mask(self, index: int) -> Array | None:
         """As uint8, 255 on the object."""
         path = self._files.mask_path(range(len(self))[index])
-        return None if path is None else read_mask(path)
+        return None if path is None else read_image(path)
 
 
 class Sources(TypedDict, total=False):
@@ -121,7 +121,7 @@ def verify(
 ) -> None:
     """Raises `Error` unless the files match the manifest. Given the sources, it also rebuilds them and compares."""
     options = _with_every_name(sources, Sources) | {"selection": None}
-    _native.verify(_native.Imageset(imageset), bool(sources), as_operators(operators), progress, **options)
+    _native.verify(_native.Imageset(imageset), as_operators(operators), progress, **options)
 
 
 def _with_every_name(given: Mapping[str, object], kind: type) -> dict[str, object]:

@@ -9,6 +9,7 @@
 #include "stimforge/spectral/texture/bands.hpp"
 #include "stimforge/spectral/texture/color.hpp"
 #include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/spectral/texture/shape.hpp"
 
 namespace stimforge {
 namespace {
@@ -20,11 +21,7 @@ void check_request(const cv::Mat& image, const TextureShape& shape) {
   constexpr double most_values = 80e6;
   if (image.empty() || (image.channels() != 1 && image.channels() != 3))
     fail("a texture must be gray or RGB");
-  if (shape.orientations < 2 || shape.orientations > 16)
-    fail("orientations must be 2 to 16, not {}", shape.orientations);
-  if (shape.neighborhood < 1 || shape.neighborhood > 15 || shape.neighborhood % 2 == 0) {
-    fail("the neighborhood must be odd and at most 15, not {}", shape.neighborhood);
-  }
+  check_shape(shape);
   if (shape.scales < 1 || shape.scales > most_scales(image.size())) {
     fail("a {}x{} image has room for 1 to {} scales, not {}", image.cols, image.rows,
          most_scales(image.size()), shape.scales);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stimforge/operator/operator.hpp"
+#include "stimforge/render/inflate.hpp"
 #include "stimforge/render/object_view.hpp"
 
 namespace stimforge {
@@ -10,8 +11,9 @@ enum class Facing { automatic, front, side };
 /// The options that place and stage share.
 struct SubjectOptions {
   Facing facing = Facing::automatic;
-  double plumpness = 0.6;
-  double fringe = 2.5;
+  double plumpness = Inflation().plumpness;
+  /// In percent.
+  double fringe = 100 * Inflation().fringe;
   double photo_turn = 25;
 };
 
