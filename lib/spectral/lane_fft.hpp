@@ -9,7 +9,7 @@
 namespace stimforge {
 
 /// Sixteen one-dimensional transforms at once, of any length. No lane meets another, so there are no
-/// shuffles, which makes two-dimensional transforms several times faster than FFTW's. The plan depends on the
+/// shuffles, which makes two-dimensional transforms about twice as fast as FFTW's. The plan depends on the
 /// length alone, never on timing.
 class LaneFft {
  public:

@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 #include <tbb/global_control.h>
 
+#include "spectral/texture_error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/spectral/periodic.hpp"
 #include "stimforge/spectral/pyramid.hpp"

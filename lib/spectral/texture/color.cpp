@@ -52,6 +52,7 @@ cv::Mat from_channels(const cv::Mat& channels, const TextureStatistics& texture)
   return texture.color_basis.empty() ? channels : affine(channels, texture.color_basis, texture.color_mean);
 }
 
+// Not planes_of() and read_pixels(), which take 1 or 3 channels: colours that lie in a plane have 2.
 std::vector<Plane> split_planes(const cv::Mat& image) {
   std::vector<cv::Mat> channels = {image};
   if (image.channels() > 1) cv::split(image, channels = {});

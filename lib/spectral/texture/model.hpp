@@ -95,10 +95,6 @@ cv::Mat texture_noise(const TextureStatistics& texture, cv::Size size, Random ra
 cv::Mat synthesize_texture(const TextureStatistics& texture, const Random& random,
                            const SynthesisOptions& options = {});
 
-/// The relative error of `measured`, averaged over the levels of each of nine groups of statistics, then over
-/// those.
-double texture_error(const TextureStatistics& measured, const TextureStatistics& target);
-
 /// Of a gray image, in the names and the layout of the original program, with the level first.
 std::string texture_json(const TextureStatistics& texture, const std::string& image_name);
 

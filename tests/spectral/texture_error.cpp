@@ -1,10 +1,10 @@
-#include "stimforge/core/error.hpp"
+#include "spectral/texture_error.hpp"
 
 #include <opencv2/core.hpp>
 
-#include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/core/error.hpp"
 
-namespace stimforge {
+namespace stimforge::test {
 namespace {
 
 using Slice = std::vector<double>;
@@ -64,4 +64,4 @@ double texture_error(const TextureStatistics& measured, const TextureStatistics&
   return error;
 }
 
-}  // namespace stimforge
+}  // namespace stimforge::test
