@@ -92,7 +92,7 @@ std::string SetTargets::digest(const Condition& condition) const {
   std::string digest;
   for (auto use = pool_of_.lower_bound({&condition, 0});
        use != pool_of_.end() && use->first.first == &condition; ++use)
-    digest = sha256(digest + use->second->digest);
+    digest = sha256(digest.append(use->second->digest));
   return digest;
 }
 

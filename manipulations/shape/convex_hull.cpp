@@ -131,7 +131,7 @@ STIMFORGE_VECTORISED void shade(const Sides& sides, int y, cv::Range columns, uc
     for (std::size_t i = 0; i < sides.reach.size(); ++i) {
       const float depth =
           sides.reach[i] - (sides.across[i] * static_cast<float>(x) + sides.down[i] * static_cast<float>(y));
-      coverage = std::min(coverage, static_cast<int>(255 * depth + 0.5F));
+      coverage = std::min(coverage, static_cast<int>(std::rint(255 * depth)));
     }
     row[x] = std::max(coverage, 0);
   }

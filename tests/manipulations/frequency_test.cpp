@@ -27,16 +27,17 @@ TEST_CASE("the filters halve the amplitude at their cut-off, in cycles per degre
   for (const std::string shape :
        {"shape=butterworth", "shape=butterworth order=6", "shape=gaussian", "borders=wrap"}) {
     for (const std::string cutoff : {" cutoff=2cpd ", " cutoff=16cpi "}) {
-      INFO(shape, cutoff);
+      const std::string options = cutoff + shape;
+      INFO(options);
       // 16 cycles in the width, across and downwards.
       for (const auto& [across, down] : {std::pair{16, 0}, {0, 12}}) {
-        CHECK(std::abs(gain("low_pass" + cutoff + shape, across, down) - 0.5) < 0.01);
-        CHECK(std::abs(gain("high_pass" + cutoff + shape, across, down) - 0.5) < 0.01);
+        CHECK(std::abs(gain("low_pass" + options, across, down) - 0.5) < 0.01);
+        CHECK(std::abs(gain("high_pass" + options, across, down) - 0.5) < 0.01);
       }
-      CHECK(gain("low_pass" + cutoff + shape, 4) > 0.95);
-      CHECK(gain("low_pass" + cutoff + shape, 64) < 0.01);
-      CHECK(gain("high_pass" + cutoff + shape, 4) < 0.05);
-      CHECK(gain("high_pass" + cutoff + shape, 67) > 0.99);
+      CHECK(gain("low_pass" + options, 4) > 0.95);
+      CHECK(gain("low_pass" + options, 64) < 0.01);
+      CHECK(gain("high_pass" + options, 4) < 0.05);
+      CHECK(gain("high_pass" + options, 67) > 0.99);
     }
   }
   CHECK(std::abs(gain("low_pass cutoff=16cpi order=3", 24) - 1 / (1 + std::pow(1.5, 6))) < 0.005);
