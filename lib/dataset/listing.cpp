@@ -45,14 +45,14 @@ std::vector<std::string> list_files(const Path& folder, Endings endings) {
     if (!visited.insert(fs::canonical(top)).second) continue;
     for (auto entry = fs::recursive_directory_iterator(top); entry != fs::end(entry); ++entry) {
       const Path& path = entry->path();
-      if (path.filename().native().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (!entry->is_directory()) {
-        if (has_ending(path.native(), endings) && entry->is_regular_file())
+      const bool is_hidden = path.filename().native().starts_with('.');
+      std::error_code broken_link;
+      if (!entry->is_directory(broken_link)) {
+        if (!is_hidden && has_ending(path.native(), endings) && entry->is_regular_file())
           files.push_back(path.native().substr(prefix));
       } else if (entry->is_symlink()) {
-        waiting.insert(path);
-      } else if (!visited.insert(fs::canonical(path)).second) {
+        if (!is_hidden) waiting.insert(path);
+      } else if (is_hidden || !visited.insert(fs::canonical(path)).second) {
         entry.disable_recursion_pending();
       }
     }

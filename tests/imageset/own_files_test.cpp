@@ -50,6 +50,9 @@ TEST_CASE_FIXTURE(OwnFiles, "links are followed, but each folder is listed once"
   add(scratch / "elsewhere/c.png");
   fs::create_directory_symlink(scratch / "elsewhere", own / "dog");
   fs::create_directory_symlink(scratch / "elsewhere", own / "hound");
+  add(own / ".hidden/d.png");
+  add(own / "cat/.d.png");
+  fs::create_symlink("knot", own / "cat/knot");
   fs::create_directory_symlink("cat", own / "alias");
   fs::create_directory_symlink(".", own / "cat/self");
   fs::create_directory_symlink(scratch.path(), own / "cat/up");
