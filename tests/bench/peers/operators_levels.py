@@ -3,7 +3,7 @@
 import albumentations as A
 import cv2
 import numpy as np
-from peers.operators_spectra import clipped, packed_frequencies, inverse
+from peers.operators_spectra import clipped, inverse, packed_frequencies
 from skimage.util import invert, random_noise
 
 RNG = np.random.default_rng(0)
