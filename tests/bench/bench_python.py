@@ -1,6 +1,7 @@
 """What a call from Python costs beside the same call in C++, and what a second Python thread gains."""
 
 import ctypes
+import json
 import math
 import os
 import statistics
@@ -10,11 +11,11 @@ from functools import partial
 
 import numpy as np
 import stimforge as sf
-from harness import PROGRAMS, SHARED, Row, best_seconds
+from harness import PROGRAMS, SHARED, STIMFORGE, Row, best_seconds, output_of
 
 # Names of operators, to time only some.
 CHOSEN = os.environ.get("STIMFORGE_OPERATORS", "").split() or sf.ops.__all__
-MOST_SECONDS = 2
+MOST_SECONDS = 1
 SECONDS_A_TURN = 0.01
 SECONDS_OF_THREADED_WORK = 0.03
 
@@ -73,11 +74,14 @@ def rows(scratch):
     # Otherwise one call would already use both cores.
     sf.set_threads(1)
     costs, gains = {}, {}
+    colour_only = {entry["name"] for entry in json.loads(output_of(STIMFORGE, "ops", "--json")) if entry["needs_color"]}
     with ThreadPoolExecutor(2) as pool:
         for row in range(2):
             image, mask, donor = stimuli.image(row), stimuli.mask(row), stimuli.image(row + 2)
             kind = "colour" if image.ndim == 3 else "gray"
             for name in CHOSEN:
+                if kind == "gray" and name in colour_only:
+                    continue
                 task = f"{name}, 512 px {kind}"
                 ours, theirs, gains[task] = measure(name, image, mask, donor, pool)
                 costs[task] = ours / theirs - 1
