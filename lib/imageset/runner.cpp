@@ -48,17 +48,23 @@ std::size_t run_items(const Plan& plan, const SetTargets& targets,
   MeshCache meshes;
   progress.advance(0, total);
 
-  const auto deal = [&](tbb::flow_control& flow) {
+  // TBB leaks the values in a pipeline that an exception cancels, so it gets only pointers into this ring.
+  constexpr std::size_t items_per_thread = 8;
+  std::vector<ItemResult> ring(items_per_thread * tbb::this_task_arena::max_concurrency());
+  std::size_t dealt = 0;
+  const auto deal = [&](tbb::flow_control& flow) -> ItemResult* {
     auto item = cursor.next();
-    if (!item) flow.stop();
-    return ItemResult{std::move(item).value_or(Item{})};
+    if (item) return &(ring[dealt++ % ring.size()] = ItemResult{*std::move(item)});
+    flow.stop();
+    return nullptr;
   };
-  const auto make = [&](ItemResult result) {
+  const auto make = [&](ItemResult* result) {
     // Isolated, so that a thread waiting inside an operator does not start on another item.
-    tbb::this_task_arena::isolate([&] { process(plan, targets, meshes, work, result); });
+    tbb::this_task_arena::isolate([&] { process(plan, targets, meshes, work, *result); });
     return result;
   };
-  const auto gather = [&](const ItemResult& result) {
+  const auto gather = [&](ItemResult* slot) {
+    const ItemResult result = std::move(*slot);
     if (!result.failure.empty()) {
       ++failures;
       progress.note(fmt::format("{} failed: {}", result.item.label(plan.recipe), result.failure));
@@ -66,11 +72,10 @@ std::size_t run_items(const Plan& plan, const SetTargets& targets,
     collect(result);
     progress.advance(done += result.item.conditions.size(), total);
   };
-  constexpr std::size_t items_per_thread = 8;
-  tbb::parallel_pipeline(items_per_thread * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, ItemResult>(tbb::filter_mode::serial_in_order, deal) &
-                             tbb::make_filter<ItemResult, ItemResult>(tbb::filter_mode::parallel, make) &
-                             tbb::make_filter<ItemResult, void>(tbb::filter_mode::serial_in_order, gather));
+  tbb::parallel_pipeline(ring.size(),
+                         tbb::make_filter<void, ItemResult*>(tbb::filter_mode::serial_in_order, deal) &
+                             tbb::make_filter<ItemResult*, ItemResult*>(tbb::filter_mode::parallel, make) &
+                             tbb::make_filter<ItemResult*, void>(tbb::filter_mode::serial_in_order, gather));
   return failures;
 }
 
