@@ -7,7 +7,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/clip.hpp"
 #include "stimforge/core/mix_lines.hpp"
 #include "stimforge/core/permute.hpp"
 #include "stimforge/core/pixels.hpp"
@@ -58,10 +58,6 @@ struct Taps {
 
 STIMFORGE_VECTORISED void widen(const uchar* bytes, int count, float* __restrict values) {
   std::copy_n(bytes, count, values);
-}
-
-STIMFORGE_VECTORISED void clip(float* values, int count) {
-  for (int x = 0; x < count; ++x) values[x] = clipped(values[x]);
 }
 
 /// `input` holds the lines that the taps use.

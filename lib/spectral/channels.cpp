@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/clip.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
@@ -57,10 +57,6 @@ STIMFORGE_VECTORISED void load(const Plane& plane, int y, int left, int right, f
     __builtin_prefetch(&from[4].im);
     std::memcpy(row + strip * strip_width, from, sizeof(ComplexLanes));
   }
-}
-
-STIMFORGE_VECTORISED void clip(float* levels, int count) {
-  for (int i = 0; i < count; ++i) levels[i] = clipped(levels[i]);
 }
 
 template <typename Action>

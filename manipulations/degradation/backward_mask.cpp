@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/clip.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/degradation/support/noise.hpp"
@@ -28,7 +29,7 @@ cv::Mat pink(const Scene& scene, const BackwardMaskOptions& options, const Rando
     auto* row = image.ptr<float>(y);
     noise.read({0, y}, {row, gray.size()});
     add_scaled(gray.data(), row, count, static_cast<float>(255 * options.sd), row);
-    clip_levels(row, count);
+    clip(row, count);
   }
   return with_channels(image, scene.image.channels());
 }

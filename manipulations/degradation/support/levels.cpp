@@ -5,6 +5,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/clip.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
@@ -25,6 +26,18 @@ STIMFORGE_VECTORISED float squared_excess(const float* base, const float* signal
   for (int i = 0; i < count; ++i) {
     const float level = base[i] + gain * signal[i];
     sum += (level - clipped(level)) * (level - clipped(level));
+  }
+  return sum;
+}
+
+/// Clips `count` levels to 0..255, and returns the sum of the squares of what was cut off.
+STIMFORGE_VECTORISED float clip_levels(float* levels, int count) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < count; ++i) {
+    const float level = clipped(levels[i]);
+    sum += (levels[i] - level) * (levels[i] - level);
+    levels[i] = level;
   }
   return sum;
 }
@@ -54,7 +67,7 @@ class Rows {
       counted.assign(row, row + length_);
       blacken_unreadable(y, counted.data());
       excess += clip_levels(counted.data(), length_);
-      clip_levels(row, length_);
+      clip(row, length_);
     }
     return std::sqrt(excess / values_);
   }
@@ -118,17 +131,6 @@ cv::Mat scaled(const cv::Mat& image, double gain, double offset) {
               static_cast<float>(gain), static_cast<float>(offset), result.ptr<float>(y));
   }
   return result;
-}
-
-STIMFORGE_VECTORISED float clip_levels(float* levels, int count) {
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (int i = 0; i < count; ++i) {
-    const float level = clipped(levels[i]);
-    sum += (levels[i] - level) * (levels[i] - level);
-    levels[i] = level;
-  }
-  return sum;
 }
 
 bool accepts_clipping(double amount, Overflow overflow, Scene& scene, double harmless) {

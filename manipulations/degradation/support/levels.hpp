@@ -23,9 +23,6 @@ cv::Mat scaled(const cv::Mat& image, double gain, double offset);
 /// `base` + `gain` * `signal`. `out` may be either.
 void add_scaled(const float* base, const float* signal, int count, float gain, float* out);
 
-/// Clips `count` levels to 0..255, and returns the sum of the squares of what was cut off.
-float clip_levels(float* levels, int count);
-
 /// Whether an amount of clipping, as the root mean square over the region, lets a step keep its result. If
 /// so, any that counts is flagged. `Overflow::fail` makes it an error.
 bool accepts_clipping(double amount, Overflow overflow, Scene& scene, double harmless = harmless_clipping);
