@@ -8,6 +8,7 @@
 #include "stimforge/arrays/formats.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/byte_order.hpp"
 #include "stimforge/io/mapped_file.hpp"
 
 namespace stimforge::analysis {
@@ -39,9 +40,7 @@ Header read_header(const InputFile& file) {
   if (!start.starts_with("\x93NUMPY") || start.size() < length_offset + 4)
     fail("this is not a NumPy .npy file");
   const std::size_t text_offset = length_offset + (start[6] == 1 ? 2 : 4);
-  std::size_t length = 0;
-  for (std::size_t i = text_offset; i-- > length_offset;)
-    length = length << 8 | static_cast<std::uint8_t>(start[i]);
+  const std::size_t length = from_little_endian(start.substr(length_offset, text_offset - length_offset));
   const std::string text = start.substr(text_offset, length);
 
   static const std::regex type_field(R"('descr':\s*'([<>|=][^']*)')");

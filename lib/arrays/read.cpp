@@ -81,16 +81,11 @@ Table read_table_or_assembly(const Path& path, const Texts& expected) {
   if (array.coordinates.empty())
     fail("{}: its rows have no labels, so it cannot serve as a table", path.string());
 
-  Texts cells(array.coordinates.size());
-  std::ranges::transform(array.coordinates, cells.begin(), &Coordinate::name);
-  const Texts header = cells;
-  std::string text = csv_line(header);
-  for (std::size_t row = 0; row < array.rows(); ++row) {
-    for (std::size_t column = 0; column < cells.size(); ++column)
-      cells[column] = array.coordinates[column].values[row];
-    text += csv_line(cells);
-  }
-  return Table::parse(text, path.string(), header);
+  std::vector<std::pair<std::string, Texts>> columns;
+  columns.reserve(array.coordinates.size());
+  for (Coordinate& coordinate : array.coordinates)
+    columns.emplace_back(coordinate.name, std::move(coordinate.values));
+  return Table::from_columns(path.string(), columns);
 }
 
 }  // namespace stimforge::analysis

@@ -9,4 +9,11 @@ STIMFORGE_VECTORISED void clip(float* levels, int count) {
   for (int i = 0; i < count; ++i) levels[i] = clipped(levels[i]);
 }
 
+STIMFORGE_VECTORISED float squared_overflow(const float* levels, int count) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < count; ++i) sum += (levels[i] - clipped(levels[i])) * (levels[i] - clipped(levels[i]));
+  return sum;
+}
+
 }  // namespace stimforge

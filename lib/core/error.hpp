@@ -45,4 +45,20 @@ decltype(auto) with_context(std::string_view where, Action&& action) {
   }
 }
 
+/// Runs `action`, whose errors are the caller's wrong usage.
+template <typename Action>
+decltype(auto) as_usage(Action&& action) {
+  try {
+    return std::forward<Action>(action)();
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+/// The same, with "`where`: " before the message.
+template <typename Action>
+decltype(auto) as_usage(std::string_view where, Action&& action) {
+  return with_context(where, [&]() -> decltype(auto) { return as_usage(std::forward<Action>(action)); });
+}
+
 }  // namespace stimforge

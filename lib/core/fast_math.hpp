@@ -22,6 +22,14 @@ namespace stimforge {
 
 [[gnu::always_inline]] inline float clipped(float level) { return fast_min(fast_max(level, 0), 255); }
 
+/// Within 0..1.
+[[gnu::always_inline]] inline float saturate(float value) { return fast_min(fast_max(value, 0), 1); }
+
+/// 0 at `from`, 1 at `to`, and straight between them.
+[[gnu::always_inline]] inline float ramp(float value, float from, float to) {
+  return saturate((value - from) * (1 / (to - from)));
+}
+
 /// Of a positive number, to 2e-7. It is the exponent, plus the series of artanh for a mantissa near 1.
 [[gnu::always_inline]] inline float fast_log2(float value) {
   constexpr auto root_half = std::bit_cast<std::int32_t>(0.70710678F);

@@ -13,4 +13,12 @@ cv::Mat mask_from_levels(const cv::Mat& levels) {
   return levels > 0;
 }
 
+bool cuts_out(const cv::Mat& alpha) {
+  if (alpha.empty()) return false;
+  double least = 0;
+  double most = 0;
+  cv::minMaxLoc(alpha, &least, &most);
+  return least < most / 2;
+}
+
 }  // namespace stimforge

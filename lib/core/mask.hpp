@@ -8,4 +8,7 @@ namespace stimforge {
 /// the object wherever they are not 0.
 cv::Mat mask_from_levels(const cv::Mat& levels);
 
+/// Whether an 8-bit alpha channel sets an object apart. One that is even, or nearly so, does not.
+bool cuts_out(const cv::Mat& alpha);
+
 }  // namespace stimforge

@@ -6,7 +6,7 @@ namespace stimforge {
 
 /// A float image over one level, by an 8-bit weight.
 inline cv::Mat over_level(const cv::Mat& image, const cv::Mat& weight, double level) {
-  return blend(image, flat_image(image.size(), image.type(), level), weight);
+  return blend(image, flat_image({image.cols, 1}, image.type(), level), weight);
 }
 
 }  // namespace stimforge

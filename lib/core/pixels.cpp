@@ -15,7 +15,7 @@ STIMFORGE_VECTORISED void to_gray(const float* colors, int count, float* __restr
   constexpr int block = 16;
   static constexpr auto weights = [] {
     std::array<float, std::size_t{3} * block> all{};
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = i % 3 == 0 ? 0.299F : 1;
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = i % 3 == 0 ? luma_weights[0] : 1;
     return all;
   }();
   // Weighing red before the channels are told apart reads each value once. The sum rounds as OpenCV's does.
@@ -24,7 +24,8 @@ STIMFORGE_VECTORISED void to_gray(const float* colors, int count, float* __restr
     for (int i = 0; i < 3 * pixels; ++i) parts[i] = weights[i] * colors[3 * first + i];
 #pragma omp simd
     for (int x = 0; x < pixels; ++x)
-      gray[first + x] = parts[3 * x] + 0.587F * parts[3 * x + 1] + 0.114F * parts[3 * x + 2];
+      gray[first + x] =
+          parts[3 * x] + luma_weights[1] * parts[3 * x + 1] + luma_weights[2] * parts[3 * x + 2];
   };
   int first = 0;
   for (; first + block <= count; first += block) convert(first, block);
@@ -83,6 +84,13 @@ cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight) 
   cv::Mat out(front.size(), front.type());
   blend_into(front, back, weight, out);
   return out;
+}
+
+cv::Mat only_where(const cv::Mat& image, const cv::Mat& where) {
+  // OpenCV clears a matrix that it makes for a masked copy.
+  cv::Mat kept;
+  image.copyTo(kept, where);
+  return kept;
 }
 
 cv::Mat with_patch(const cv::Mat& image, const cv::Rect& area, const cv::Mat& patch) {

@@ -13,8 +13,12 @@ cv::Mat to_bytes(const cv::Mat& image);
 /// Gray (Rec. 601) or RGB. Input that already has `channels` is shared, not copied.
 cv::Mat with_channels(const cv::Mat& image, int channels);
 
-/// `front` over `back` (float, same type) by an 8-bit weight; exactly `back` at 0 and `front` at 255.
+/// `front` over `back` (float, same type) by an 8-bit weight; exactly `back` at 0 and `front` at 255. A
+/// `back` of one row stands for every row.
 cv::Mat blend(const cv::Mat& front, const cv::Mat& back, const cv::Mat& weight);
+
+/// The pixels where the 8-bit `where` is not 0, and black elsewhere.
+cv::Mat only_where(const cv::Mat& image, const cv::Mat& where);
 
 /// `image` with `patch` in place of `area`. The input is not written into.
 cv::Mat with_patch(const cv::Mat& image, const cv::Rect& area, const cv::Mat& patch);

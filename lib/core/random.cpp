@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include <Random123/philox.h>
 #include <opencv2/core/hal/hal.hpp>
 
-#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/box_muller.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
@@ -22,15 +23,9 @@ std::array<std::uint64_t, 4> philox(const std::array<std::uint64_t, 2>& key, std
   return {block[0], block[1], block[2], block[3]};
 }
 
-// Box-Muller.
 STIMFORGE_VECTORISED void to_normal_pairs(const float* logs, const float* turns, int count, float* first,
                                           float* second) {
-  for (int i = 0; i < count; ++i) {
-    const float radius = std::sqrt(std::max(-2 * logs[i], 0.0F));
-    const auto [cosine, sine] = unit_vector((turns[i] - 0.5F) * (2 * std::numbers::pi_v<float>));
-    first[i] = radius * cosine;
-    second[i] = radius * sine;
-  }
+  for (int i = 0; i < count; ++i) std::tie(first[i], second[i]) = box_muller(logs[i], turns[i]);
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
 #include "stimforge/core/random_rows.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include <Random123/threefry.h>
 
+#include "stimforge/core/box_muller.hpp"
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -51,11 +52,8 @@ STIMFORGE_VECTORISED void gaussian_batch(const threefry4x32_key_t& key, std::uin
                                          float* __restrict values) {
   const auto drawn = draw(key, first);
   for (int i = 0; i < words; ++i) {
-    const float radius = std::sqrt(-2 * std::numbers::ln2_v<float> * fast_log2(share_of<20>(drawn[i])));
-    const auto [cosine, sine] =
-        unit_vector(2 * std::numbers::pi_v<float> * (share_of<12>(drawn[i] >> 20) - 0.5F));
-    values[i] = radius * cosine;
-    values[words + i] = radius * sine;
+    std::tie(values[i], values[words + i]) = box_muller(
+        std::numbers::ln2_v<float> * fast_log2(share_of<20>(drawn[i])), share_of<12>(drawn[i] >> 20));
   }
 }
 

@@ -8,6 +8,8 @@
 
 #include <fmt/ranges.h>
 
+#include "stimforge/core/error.hpp"
+
 namespace stimforge {
 namespace {
 
@@ -25,10 +27,19 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// Whether `typed` could be a slip for `name`, or a short or a long form of it.
+bool resembles(const std::string& typed, const std::string& name) {
+  const auto [shorter, longer] = std::minmax({typed.size(), name.size()});
+  if (shorter >= 3 && (typed.find(name) != std::string::npos || name.find(typed) != std::string::npos))
+    return true;
+  const bool is_reordered = std::ranges::is_permutation(typed, name);
+  return edit_distance(typed, name) <= (longer + 1) / 3 + (is_reordered ? 1 : 0);
+}
+
 template <typename Number>
 std::optional<Number> parse_whole(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
@@ -90,17 +101,31 @@ std::optional<bool> parse_truth(std::string_view text) {
   return std::nullopt;
 }
 
+std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices,
+                         std::string_view kind) {
+  auto found = std::ranges::find(choices, text);
+  if (found == choices.end()) found = std::ranges::find(choices, lower_case(text), lower_case);
+  if (found == choices.end()) throw Error(unknown_name(kind, text, choices));
+  return found - choices.begin();
+}
+
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& valid) {
   constexpr std::size_t most_listed = 12;
+  constexpr std::size_t longest_compared = 200;
   std::string message = fmt::format("unknown {} '{}'", kind, name);
   if (valid.empty()) return message + "; there are none";
-  const auto nearest = std::ranges::min_element(valid, {}, [&](const std::string& candidate) {
-    return edit_distance(lower_case(name), lower_case(candidate));
-  });
-  message += fmt::format("; did you mean '{}'?", *nearest);
-  if (valid.size() > 1 && valid.size() <= most_listed) message += " Valid: " + join(valid, ", ");
-  return message;
+  const std::string typed = lower_case(name.substr(0, longest_compared));
+  const auto rank = [&](const std::string& candidate) {
+    const std::string known = lower_case(candidate.substr(0, longest_compared));
+    return std::pair(!resembles(typed, known), edit_distance(typed, known));
+  };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, rank);
+  const bool is_far = rank(nearest).first;
+  const bool is_listed = valid.size() <= most_listed && (is_far || valid.size() > 1);
+  if (!is_far) message += fmt::format("; did you mean '{}'?", nearest);
+  if (is_listed) return message + (is_far ? ". Valid: " : " Valid: ") + join(valid, ", ");
+  return is_far ? fmt::format("{}; no name is close, and the nearest is '{}'", message, nearest) : message;
 }
 
 std::string escape_markup(std::string_view text) {

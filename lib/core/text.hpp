@@ -24,7 +24,12 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 /// true, yes, 1 or false, no, 0, in any letter case.
 std::optional<bool> parse_truth(std::string_view text);
 
-/// "unknown parameter 'sgima'; did you mean 'sigma'?", with the choices when they are few.
+/// The place of `text` among `choices`, in any letter case. An error calls it a `kind`.
+std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices,
+                         std::string_view kind = "value");
+
+/// "unknown parameter 'sgima'; did you mean 'sigma'?", with the choices when they are few. Only a name that
+/// is close is offered as what was meant.
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& valid);
 
 /// Safe as text or as a quoted attribute in HTML and SVG.

@@ -17,11 +17,7 @@ std::string_view bare_name(const Photo& photo) {
   return std::string_view(photo.file_name).substr(photo.file_name.find_last_of("/\\") + 1);
 }
 
-Path portable_name(const Photo& photo) {
-  std::string portable = photo.file_name;
-  std::ranges::replace(portable, '\\', '/');
-  return portable;
-}
+Path portable_name(const Photo& photo) { return with_forward_slashes(photo.file_name); }
 
 bool can_download(const Dataset& dataset, const Photo& photo) {
   return dataset.download && is_web_address(photo.download_url);

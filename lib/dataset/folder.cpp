@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/mask.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/dataset/listing.hpp"
@@ -82,9 +83,7 @@ Dataset list_by_category(const Path& folder, Endings endings, Dataset::Kind kind
 
 }  // namespace
 
-cv::Mat alpha_mask(const Picture& picture) {
-  return !picture.alpha.empty() && cv::countNonZero(~picture.alpha) > 0 ? picture.alpha : cv::Mat();
-}
+cv::Mat alpha_mask(const Picture& picture) { return cuts_out(picture.alpha) ? picture.alpha : cv::Mat(); }
 
 void find_ground(Scene& scene, const Picture& picture, const cv::Mat& mask, double level) {
   if (!mask.empty() && mask.data == picture.alpha.data)

@@ -3,11 +3,11 @@
 #include <set>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/wording.hpp"
 #include "stimforge/decode/logistic.hpp"
 #include "stimforge/decode/scaler.hpp"
 #include "stimforge/decode/svm.hpp"
 #include "stimforge/stats/parallel.hpp"
-#include "stimforge/stats/wording.hpp"
 
 namespace stimforge::analysis {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/stats/wording.hpp"
+#include "stimforge/core/wording.hpp"
 
 namespace stimforge::analysis {
 namespace {

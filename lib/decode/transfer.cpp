@@ -5,10 +5,10 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/core/wording.hpp"
 #include "stimforge/decode/classes.hpp"
 #include "stimforge/stats/parallel.hpp"
 #include "stimforge/stats/resampling.hpp"
-#include "stimforge/stats/wording.hpp"
 
 namespace stimforge::analysis {
 namespace {

@@ -8,7 +8,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/simd.hpp"
-#include "stimforge/spectral/fft.hpp"
+#include "stimforge/spectral/bins.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -22,7 +22,7 @@ struct Frequencies {
   Frequencies(const cv::Mat& jumps, int count) : jump(half_spectrum(jumps.reshape(1, 1))) {
     for (int k = 0; k < count; ++k) {
       const double angle = 2 * std::numbers::pi * k / count;
-      per_pixel.push_back(static_cast<double>(2 * k < count ? k : k - count) / count);
+      per_pixel.push_back(static_cast<double>(signed_frequency(k, count)) / count);
       versine.push_back(static_cast<float>(2 * std::pow(std::sin(angle / 2), 2)));
       sine.push_back(static_cast<float>(std::sin(angle)));
     }

@@ -32,8 +32,8 @@ SelectOptions read_select(TomlSection section) {
   if (const auto names = section.list("prefer")) {
     options.prefer.clear();
     for (const std::string& name : *names) {
-      const auto preference = static_cast<Preference>(with_context(
-          section.where("prefer"), [&] { return detail::parse_choice(name, preference_names()); }));
+      const auto preference = static_cast<Preference>(
+          with_context(section.where("prefer"), [&] { return parse_choice(name, preference_names()); }));
       if (std::ranges::count(options.prefer, preference) == 0) options.prefer.push_back(preference);
     }
   }

@@ -14,7 +14,7 @@ using CsvVisitor = std::function<bool(std::size_t line, std::span<const std::str
 /// Visits each record that is not blank. If the text ends inside quotes, returns that record's line.
 std::optional<std::size_t> read_csv_records(std::string_view text, char separator, const CsvVisitor& visit);
 
-/// Quoted if any reader could split it.
+/// Quoted if it holds a comma, semicolon, tab, quotation mark or line break.
 std::string quote_csv_cell(const std::string& cell);
 
 }  // namespace stimforge

@@ -1,5 +1,6 @@
 #include "stimforge/io/file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -130,6 +131,11 @@ void make_folder(const Path& folder) {
   std::error_code code;
   std::filesystem::create_directories(folder, code);
   if (code) fail_to("make this folder", folder, code.value());
+}
+
+std::string with_forward_slashes(std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return name;
 }
 
 bool stays_inside(const Path& relative) {

@@ -20,6 +20,7 @@ class InputFile {
 
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   /// Fills all of `bytes`.
   void read(std::uint64_t offset, std::span<char> bytes) const;
 
@@ -58,6 +59,8 @@ void write_file(const Path& path, std::string_view bytes);
 void append_file(const Path& path, std::string_view bytes);
 void make_folder(const Path& folder);
 
+/// A name from a data file, which may have been written on Windows.
+std::string with_forward_slashes(std::string name);
 /// Whether a relative path stays inside the folder it starts from.
 bool stays_inside(const Path& relative);
 /// `folder / relative`, or an error if a name taken from a data file would lead outside `folder`.

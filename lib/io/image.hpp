@@ -39,7 +39,8 @@ Picture read_image(const Path& path, const ImageRequest& request = {});
 cv::Size read_image_size(const Path& path);
 
 /// An 8-bit mask, 255 on the object. Gray files that reach 255 are weights, and so is an alpha channel that
-/// varies. In any other file (0 and 1, a palette, colours) every pixel that is not black is object.
+/// cuts something out. In any other file (0 and 1, a palette, colours) every pixel that is not black is
+/// object.
 cv::Mat read_mask(const Path& path);
 
 /// From 8-bit gray or RGB pixels.

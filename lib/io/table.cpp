@@ -6,17 +6,10 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/io/csv_records.hpp"
+#include "stimforge/io/table_layout.hpp"
 
 namespace stimforge {
 namespace {
-
-constexpr std::size_t header_search_records = 50;
-
-std::string column_key(std::string_view name) {
-  std::string key = lower_case(trim(name));
-  std::ranges::replace_if(key, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
-  return key;
-}
 
 bool is_formula(std::string_view cell) {
   // Apostrophes are skipped so that text which itself begins with one survives the round trip.
@@ -24,54 +17,11 @@ bool is_formula(std::string_view cell) {
   return cell.find_first_of("=+-@\t\r") == 0 && !parse_number(cell);
 }
 
-std::size_t filled_width(std::span<const std::string> cells) {
-  const auto last =
-      std::find_if(cells.rbegin(), cells.rend(), [](const auto& cell) { return !cell.empty(); });
-  return cells.rend() - last;
-}
-
 /// As in 1,234 or -12.345.
 bool may_be_thousands(std::string_view text, char mark) {
   if (text.starts_with('-')) text.remove_prefix(1);
   const std::size_t at = text.find(mark);
   return at >= 1 && at <= 3 && text.size() == at + 4 && !text.starts_with('0');
-}
-
-std::optional<double> parse_with_mark(std::string_view text, char mark) {
-  const std::size_t at = text.find(mark);
-  return at == std::string_view::npos ? std::nullopt : parse_number(std::string(text).replace(at, 1, "."));
-}
-
-struct Layout {
-  char separator = ',';
-  std::size_t header_line = 0;
-  /// Expected names on the header line, then its width.
-  std::pair<std::size_t, std::size_t> evidence;
-};
-
-Layout find_layout(std::string_view text, const std::vector<std::string>& expected) {
-  Layout best;
-  for (const char separator : {',', ';', '\t', '|'}) {
-    std::vector<std::pair<std::size_t, std::vector<std::string>>> records;
-    read_csv_records(text, separator, [&](std::size_t line, std::span<const std::string> cells) {
-      records.emplace_back(line, std::vector(cells.begin(), cells.end()));
-      return records.size() < header_search_records;
-    });
-    if (records.empty()) continue;
-
-    const std::size_t body_width = records[records.size() / 2].second.size();
-    for (const auto& [line, cells] : records) {
-      const std::size_t known = std::ranges::count_if(expected, [&cells = cells](const std::string& name) {
-        return std::ranges::count(cells, column_key(name), column_key) > 0;
-      });
-      // A spreadsheet pads a title to the table's width with empty cells.
-      const bool is_title =
-          cells.size() < body_width || filled_width(cells) < std::min<std::size_t>(body_width, 2);
-      const std::pair evidence(known, is_title ? 0 : body_width);
-      if (evidence > best.evidence) best = {separator, line, evidence};
-    }
-  }
-  return best;
 }
 
 }  // namespace
@@ -94,8 +44,25 @@ Table Table::parse(std::string_view text, std::string name, const std::vector<st
   return table;
 }
 
+Table Table::from_columns(std::string name,
+                          const std::vector<std::pair<std::string, std::vector<std::string>>>& columns) {
+  Table table;
+  table.name_ = std::move(name);
+  table.row_word_ = "row";
+  for (const auto& [heading, cells] : columns) table.header_.emplace_back(trim(heading));
+  for (std::size_t row = 0; row < columns.at(0).second.size(); ++row) {
+    for (const auto& [heading, cells] : columns) {
+      table.text_ += trim(cells.at(row));
+      table.cell_ends_.push_back(table.text_.size());
+    }
+    table.lines_.push_back(row + 1);
+  }
+  table.find_number_styles();
+  return table;
+}
+
 void Table::load(std::string_view text, const std::vector<std::string>& expected, bool has_header) {
-  const Layout layout = find_layout(text, expected);
+  const TableLayout layout = find_layout(text, expected);
   separator_ = layout.separator;
   text_.reserve(text.size());
 
@@ -185,7 +152,9 @@ double Table::number(std::size_t row, std::size_t column) const {
        header_[column]);
 }
 
-std::string Table::where(std::size_t row) const { return fmt::format("{}, line {}", name_, lines_[row]); }
+std::string Table::where(std::size_t row) const {
+  return fmt::format("{}, {} {}", name_, row_word_, lines_[row]);
+}
 
 std::string_view without_decimals(std::string_view cell) {
   // With three zeros, the mark could be that of thousands.

@@ -21,6 +21,9 @@ class Table {
   static Table read_without_header(const Path& path);
   /// The same as read(), for text in memory, called `name` in errors.
   static Table parse(std::string_view text, std::string name, const std::vector<std::string>& expected = {});
+  /// From columns of one length, each with its name first. Errors then name a row instead of a line.
+  static Table from_columns(std::string name,
+                            const std::vector<std::pair<std::string, std::vector<std::string>>>& columns);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
@@ -46,6 +49,7 @@ class Table {
 
   std::string name_;
   char separator_ = ',';
+  std::string_view row_word_ = "line";
   /// Whether numbers such as 0,5 and such as 0.5 were seen. Looked for only if commas could be either.
   bool has_decimal_comma_ = false;
   bool has_decimal_point_ = false;

@@ -11,7 +11,10 @@ namespace stimforge {
 namespace {
 
 std::string from_utf16(std::string bytes) {
-  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  iconv_t opened = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+    fail("this system cannot read UTF-16; save the file as UTF-8");
+  const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
   std::string text(2 * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();
@@ -39,7 +42,8 @@ std::size_t first_bad_line(std::string_view text) {
 
 std::string read_text(const Path& path) {
   std::string text = read_file(path);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(std::move(text));
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    text = with_context(path.string(), [&] { return from_utf16(std::move(text)); });
   // A file does not say which of Windows' code pages it is in, and a wrong guess would change names.
   if (!is_text(text)) {
     fail("{}, line {}: this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, 'CSV UTF-8')",

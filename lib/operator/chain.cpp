@@ -9,40 +9,11 @@
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/resample.hpp"
+#include "stimforge/operator/ground.hpp"
 
 namespace stimforge {
 
 namespace {
-
-/// The image with the object's own colours in its edge pixels.
-cv::Mat object_unmixed(const Scene& scene, const cv::Rect& bounds) {
-  cv::Mat unmixed = scene.image.clone();
-  const int channels = unmixed.channels();
-  for (int y = bounds.y; y < bounds.br().y; ++y) {
-    const uchar* weights = scene.mask.ptr(y);
-    const auto* ground = scene.ground.ptr<float>(y);
-    auto* levels = unmixed.ptr<float>(y);
-    for (int x = bounds.x; x < bounds.br().x; ++x) {
-      if (weights[x] == 0 || weights[x] == 255) continue;
-      for (int i = x * channels; i < (x + 1) * channels; ++i)
-        levels[i] = std::clamp(ground[i] + (levels[i] - ground[i]) * 255 / weights[x], 0.0F, 255.0F);
-    }
-  }
-  return unmixed;
-}
-
-/// An edge pixel is part object and part ground. Where the ground is known, the step sees its own region's
-/// part alone, and that part is exchanged for its result exactly. So no halo forms.
-Scene run_on_known_ground(const Step& step, const Scene& scene, StepInputs& inputs) {
-  Scene unmixed = scene;
-  unmixed.image = inputs.region.region == Region::object
-                      ? object_unmixed(scene, inputs.region.bounds)
-                      : blend(scene.ground, scene.image, (scene.mask > 0) & (scene.mask < 255));
-  Scene result = step.op->run(unmixed, step.options, inputs);
-  const cv::Mat corrected = result.image + (scene.image - unmixed.image);
-  result.image = corrected;
-  return result;
-}
 
 /// Blends by the region's weight, in place if nothing else shares the pixels.
 void confine(cv::Mat& result, const cv::Mat& before, const cv::Mat& weight) {
@@ -74,24 +45,6 @@ cv::Mat target_of(const Step& step, std::size_t index, const Scene& scene, const
     return whole.values;
   reference.image = resample(reference.image, centre_window(reference.image.size(), size), size);
   return measure().values;
-}
-
-/// The ground after a step that changed the context but said nothing of the ground, so that shapes drawn
-/// later stand on what the observer sees. It holds no trace of the object, which a blur would spread.
-cv::Mat ground_after(const Step& step, const Scene& before, const Scene& after, const Random& random,
-                     const StepInputs& used) {
-  const bool is_as_before = after.image.type() == before.ground.type() &&
-                            cv::norm(after.image, before.ground, cv::NORM_INF, after.mask == 0) == 0;
-  if (is_as_before) return before.ground;
-  if (step.op->changes_mask) return {};
-  Scene bare = before;
-  bare.image = before.ground;
-  StepInputs inputs{random, make_region(bare, {}), used.supplies, used.target};
-  cv::Mat ground = step.op->run(bare, step.options, inputs).image;
-  if (step.settings.region == Region::image) return ground;
-  cv::Mat difference;
-  cv::absdiff(before.image, before.ground, difference);
-  return blend(after.image, ground, (before.mask == 0) & (with_channels(difference, 1) == 0));
 }
 
 }  // namespace
@@ -128,7 +81,11 @@ Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, cons
       fail("it needs a colour image; in a recipe, set color = \"color\" under [frame]");
     const Random stream = random.stream(op.name).stream(occurrence).stream(step.settings.stream);
     StepInputs inputs{stream, make_region(scene, step.settings), supplies};
-    if (inputs.region.bounds.empty()) return scene;
+    if (inputs.region.bounds.empty()) {
+      Scene unchanged = scene;
+      unchanged.flags.insert("empty_region");
+      return unchanged;
+    }
 
     inputs.target = target_of(step, index, scene, supplies);
     const Region region = step.settings.region;

@@ -5,7 +5,7 @@
 namespace stimforge {
 
 cv::Mat StepInputs::donor(DonorKind kind) const {
-  if (!supplies.donor) fail("it needs a donor photo; on the command line, give one with --donor");
+  if (!supplies.donor) fail("it needs a donor photo; give one with --donor, or in Python with donor_image=");
   return supplies.donor(kind);
 }
 

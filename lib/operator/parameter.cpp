@@ -62,12 +62,6 @@ void parse_value(std::string_view text, const Limits& /*limits*/, CurvePoints& v
 
 void parse_value(std::string_view text, const Limits& /*limits*/, std::string& value) { value = text; }
 
-std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices) {
-  const auto found = std::ranges::find(choices, lower_case(text));
-  if (found == choices.end()) throw Error(unknown_name("value", text, choices));
-  return found - choices.begin();
-}
-
 std::string print_value(bool value) { return value ? "true" : "false"; }
 std::string print_value(int value) { return std::to_string(value); }
 std::string print_value(double value) { return fmt::format("{}", value); }

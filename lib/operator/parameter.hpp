@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "stimforge/core/frequency.hpp"
+#include "stimforge/core/text.hpp"
 #include "stimforge/core/units.hpp"
 #include "stimforge/operator/curve.hpp"
 
@@ -54,7 +55,6 @@ void parse_value(std::string_view text, const Limits& limits, Length& value);
 void parse_value(std::string_view text, const Limits& limits, Frequency& value);
 void parse_value(std::string_view text, const Limits& limits, CurvePoints& value);
 void parse_value(std::string_view text, const Limits& limits, std::string& value);
-std::size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
 
 std::string print_value(bool value);
 std::string print_value(int value);
@@ -93,7 +93,7 @@ Parameter make_choice(std::string name, Enum Options::* field, const std::vector
           {},
           choices,
           [=](std::any& options, std::string_view text) {
-            std::any_cast<Options&>(options).*field = static_cast<Enum>(detail::parse_choice(text, choices));
+            std::any_cast<Options&>(options).*field = static_cast<Enum>(parse_choice(text, choices));
           },
           [=](const std::any& options) {
             return choices.at(static_cast<std::size_t>(std::any_cast<const Options&>(options).*field));

@@ -7,23 +7,24 @@
 namespace stimforge {
 
 void Registry::add(Operator op) {
-  if (added_.contains(op.name)) fail("there is already an operator '{}'", op.name);
+  const std::string key = lower_case(op.name);
+  if (added_.contains(key)) fail("there is already an operator '{}'", op.name);
+  if (op.regions.empty()) fail("'{}' takes no region", op.name);
   std::set<std::string> taken;
   for (const auto& parameters : {shared_parameters(op), op.parameters}) {
     for (const Parameter& parameter : parameters) {
-      if (!taken.insert(parameter.name).second)
+      if (!taken.insert(lower_case(parameter.name)).second)
         fail("'{}' has two parameters named '{}'", op.name, parameter.name);
     }
   }
-  const std::string name = op.name;
-  added_.insert(name);
-  operators_[name] = std::make_shared<const Operator>(std::move(op));
+  added_.insert(key);
+  operators_[key] = std::make_shared<const Operator>(std::move(op));
 }
 
 void Registry::make_defaults() { added_.clear(); }
 
 std::shared_ptr<const Operator> Registry::find(std::string_view name) const {
-  const auto found = operators_.find(name);
+  const auto found = operators_.find(lower_case(name));
   if (found == operators_.end()) throw Error(unknown_name("operator", name, names()));
   return found->second;
 }
@@ -31,7 +32,7 @@ std::shared_ptr<const Operator> Registry::find(std::string_view name) const {
 std::vector<std::string> Registry::names() const {
   std::vector<std::string> names;
   names.reserve(operators_.size());
-  for (const auto& [name, op] : operators_) names.push_back(name);
+  for (const auto& [key, op] : operators_) names.push_back(op->name);
   return names;
 }
 

@@ -30,7 +30,8 @@ Parameter region_parameter(const Operator& op) {
 
 bool assign(const std::vector<Parameter>& parameters, const std::string& name, std::string_view text,
             std::any& options, const std::filesystem::path& base = {}) {
-  const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
+  const auto parameter =
+      std::ranges::find(parameters, name, [](const Parameter& known) { return lower_case(known.name); });
   if (parameter == parameters.end()) return false;
   with_context(name, [&] {
     parameter->assign(options, parameter->columns.empty() ? std::string(text)
@@ -109,7 +110,9 @@ Step parse_step(const Registry& registry, std::string_view text, const std::file
   std::istringstream words{std::string(text)};
   std::string name;
   if (!(words >> name)) fail("a step is empty");
-  Step step = default_step(registry.find(lower_case(name)));
+  if (name.find('=') != std::string::npos)
+    fail("'{}' lacks its operator; a step is one text, as in \"blur sigma=2px\"", name);
+  Step step = default_step(registry.find(name));
   with_context(step.op->name, [&] { read_parameters(words, step, base); });
   return step;
 }

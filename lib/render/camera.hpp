@@ -1,14 +1,11 @@
 #pragma once
 
-#include <numbers>
-
 #include <opencv2/core/types.hpp>
 
+#include "stimforge/core/angles.hpp"
 #include "stimforge/render/mesh.hpp"
 
 namespace stimforge {
-
-constexpr double to_radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
 /// Turns by `yaw`, then `pitch`, then `roll`, in degrees about the axes of a viewer on +Z. Positive angles
 /// move the front to the viewer's right, move it down, and turn the picture anticlockwise.

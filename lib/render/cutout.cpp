@@ -2,6 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/pull_push.hpp"
+
 namespace stimforge {
 namespace {
 
@@ -20,41 +23,14 @@ cv::Mat deep_pixels(const cv::Mat& depth, double inset) {
   return (depth > inset) | (steps > deepest_nearby * 0.6);
 }
 
-/// Pull-push: gaps take the colours of a half-size copy, whose gaps are filled in the same way.
-/// `sums` holds colours times `weights`.
-cv::Mat fill_gaps(const cv::Mat& sums, const cv::Mat& weights) {
-  const int channels = sums.channels();
-  cv::Mat filled(sums.size(), sums.type(), cv::Scalar::all(0));
-  if (sums.total() > 1) {
-    cv::Mat half_sums;
-    cv::Mat half_weights;
-    cv::pyrDown(sums, half_sums);
-    cv::pyrDown(weights, half_weights);
-    cv::resize(fill_gaps(half_sums, half_weights), filled, sums.size());
-  }
-  for (int y = 0; y < sums.rows; ++y) {
-    for (int x = 0; x < sums.cols; ++x) {
-      const float weight = weights.at<float>(y, x);
-      if (weight == 0) continue;
-      const float trust = sums.total() > 1 ? std::min(4 * weight, 1.0F) : 1;
-      for (int i = x * channels; i < (x + 1) * channels; ++i) {
-        filled.ptr<float>(y)[i] =
-            trust * sums.ptr<float>(y)[i] / weight + (1 - trust) * filled.ptr<float>(y)[i];
-      }
-    }
-  }
-  return filled;
-}
-
 /// The colours of the `known` pixels, spread over an image of `size`.
 cv::Mat spread(const cv::Mat& image, const cv::Mat& known, cv::Size size) {
-  cv::Mat sums(image.size(), image.type(), cv::Scalar::all(0));
-  image.copyTo(sums, known);
+  cv::Mat sums = only_where(image, known);
   cv::Mat weights;
   known.convertTo(weights, CV_32F, 1.0 / 255);
   cv::resize(sums, sums, size, 0, 0, cv::INTER_AREA);
   cv::resize(weights, weights, size, 0, 0, cv::INTER_AREA);
-  return fill_gaps(sums, weights);
+  return pull_push(sums, weights, {.closeness = 3});
 }
 
 /// Takes from `trusted` the pixels outside `core` that look like the nearest context.

@@ -66,7 +66,7 @@ cv::Mat texture_pixels(const aiScene& scene, std::string name, const Path& folde
   if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.c_str())) {
     return with_context("texture " + name, [&] { return embedded_pixels(*embedded); });
   }
-  std::ranges::replace(name, '\\', '/');
+  name = with_forward_slashes(name);
   // Exporters often keep the path on the author's machine, and put the image beside the mesh.
   const bool is_absolute = name.starts_with('/') || name.find(':') != std::string::npos;
   const Path path = path_within(folder, is_absolute ? Path(name).filename() : Path(name));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "stimforge/core/simd.hpp"
+#include "stimforge/spectral/lane_fft.hpp"
 
 namespace stimforge {
 namespace {
@@ -16,22 +17,11 @@ STIMFORGE_VECTORISED void add_squares(const float* across, const Lanes down, int
   }
 }
 
-int fast_length(int length) {
-  for (;; ++length) {
-    int rest = length;
-    for (const int factor : {2, 3, 5, 7}) {
-      while (rest % factor == 0) rest /= factor;
-    }
-    if (rest == 1 && length % 4 == 0) return length;
-  }
-}
-
 }  // namespace
 
 Bins::Bins(cv::Size size) : size_(size), across_(1, count()) {
   for (int x = 0; x < size.width; ++x)
-    std::fill_n(&across_(x * lanes), lanes,
-                static_cast<float>(2 * x < size.width ? x : x - size.width) / size.width);
+    std::fill_n(&across_(x * lanes), lanes, static_cast<float>(signed_frequency(x, size.width)) / size.width);
 }
 
 Lanes Bins::lane_frequencies(int block) const {
@@ -54,7 +44,7 @@ cv::Mat1f Bins::squared_frequencies(int block) const {
   return row;
 }
 
-cv::Size fast_fft_size(cv::Size size) { return {fast_length(size.width), fast_length(size.height)}; }
+cv::Size fast_fft_size(cv::Size size) { return {fast_length(size.width, 4), fast_length(size.height, 4)}; }
 
 STIMFORGE_VECTORISED void multiply_bins(const ComplexLanes* bins, const float* gains, int width,
                                         ComplexLanes* out) {

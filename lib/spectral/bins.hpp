@@ -4,6 +4,9 @@
 
 namespace stimforge {
 
+/// The cycles of bin `index` in a transform of `length`. The upper half are the negative ones.
+constexpr int signed_frequency(int index, int length) { return 2 * index < length ? index : index - length; }
+
 /// The frequencies of a Spectrum's bins, in cycles per pixel. A block's bins come as one row, in which bin
 /// `x * lanes + lane` is that lane of element x.
 class Bins {

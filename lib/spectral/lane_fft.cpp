@@ -113,8 +113,7 @@ void LaneFft::plan_passes(const std::vector<int>& radices) {
 }
 
 void LaneFft::plan_convolution() {
-  int padded = 2 * length_ - 1;
-  while (padded % 8 != 0 || !radices_of(padded)) ++padded;
+  const int padded = fast_length(2 * length_ - 1, 8);
   longer_ = std::make_shared<const LaneFft>(padded);
   std::iota(forward_order_.begin(), forward_order_.end(), 0);
 
@@ -156,6 +155,11 @@ void LaneFft::run(const ComplexLanes* input, ComplexLanes* line) const {
   gather_scaled(line, longer_->forward_order().data(), chirp_spectrum_, other);
   longer_->run(other, other);
   gather_scaled(other, longer_->inverse_order().data(), chirp_, line);
+}
+
+int fast_length(int length, int multiple) {
+  while (length % multiple != 0 || !radices_of(length)) ++length;
+  return length;
 }
 
 }  // namespace stimforge

@@ -46,4 +46,7 @@ class LaneFft {
   std::vector<std::complex<float>> chirp_spectrum_;
 };
 
+/// The least length from `length` on that transforms quickly and that `multiple` divides.
+int fast_length(int length, int multiple);
+
 }  // namespace stimforge

@@ -7,14 +7,13 @@
 #include <numeric>
 
 #include "stimforge/core/simd.hpp"
+#include "stimforge/spectral/bins.hpp"
 #include "stimforge/spectral/butterflies.hpp"
 
 namespace stimforge {
 namespace {
 
 constexpr float level_gain = 4;
-
-int signed_frequency(int index, int length) { return 2 * index < length ? index : index - length; }
 
 /// Rises from 0 at radius 1/2 to 1 at radius 1, as a cosine of the octave.
 float high_gain(float radius) {

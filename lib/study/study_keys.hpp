@@ -55,9 +55,8 @@ std::optional<Enum> choice(TomlSection& section, const std::string& key, const T
                            Enum first = {}) {
   const auto name = section.text(key);
   if (!name) return std::nullopt;
-  const auto found = std::ranges::find(names, *name);
-  if (found == names.end()) fail("{}: {}", section.where(key), unknown_name(key, *name, names));
-  return static_cast<Enum>(static_cast<int>(first) + (found - names.begin()));
+  const std::size_t place = with_context(section.where(key), [&] { return parse_choice(*name, names, key); });
+  return static_cast<Enum>(static_cast<std::size_t>(first) + place);
 }
 
 template <typename Enum>

@@ -1,9 +1,12 @@
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/art/support/cels.hpp"
 #include "stimforge/manipulations/art/support/color.hpp"
 #include "stimforge/manipulations/art/support/drawing.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
 #include "stimforge/manipulations/art/support/linework.hpp"
 #include "stimforge/operator/operator.hpp"
 
@@ -20,14 +23,14 @@ struct CartoonOptions {
 /// Takes the local mean wherever colours vary little about it (Lee 1980), so that shading has smooth borders.
 cv::Mat3f without_mottling(const cv::Mat3f& colors) {
   constexpr double sigma = 5;
-  cv::Mat3f result = art::blurred(colors, sigma);
+  cv::Mat3f result = gaussian_blur(colors, sigma);
   const cv::Mat3f detail = colors - result;
   cv::Mat1f variance(colors.size());
   std::transform(detail[0], detail[0] + detail.total(), variance[0],
                  [](const cv::Vec3f& step) { return step.dot(step); });
-  variance = art::blurred(variance, 3);
+  variance = gaussian_blur(variance, 3);
   for (int i = 0, end = art::pixel_count(result); i < end; ++i)
-    result[0][i] += detail[0][i] * art::ramp(variance[0][i], 120, 700);
+    result[0][i] += detail[0][i] * ramp(variance[0][i], 120, 700);
   return result;
 }
 
@@ -36,7 +39,7 @@ cv::Mat3b smooth_colors(const art::Subject& subject, float saturation) {
   constexpr double floor = 20;
   art::Exposure exposure = art::exposure_for(subject.colors, subject.shape, 1.5F);
   // A cartoon paints a white animal white, not the gray of its shaded side.
-  exposure.light_lift = 0.75F * art::ramp(exposure.shadow_lift, 0.5F, 0.2F);
+  exposure.light_lift = 0.75F * ramp(exposure.shadow_lift, 0.5F, 0.2F);
   cv::Mat3b mottled;
   art::brightened(subject.colors, exposure, {0.72F * saturation, saturation})
       .convertTo(mottled, CV_8U, 1 - floor / 255, floor);

@@ -1,7 +1,10 @@
 #include <algorithm>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/manipulations/art/support/color.hpp"
 #include "stimforge/manipulations/art/support/courses.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
 #include "stimforge/manipulations/art/support/tiling.hpp"
 #include "stimforge/operator/operator.hpp"
 
@@ -55,10 +58,10 @@ Glaze glaze_for(const Tessera& tessera, const cv::Mat3f& colors, const MosaicOpt
 
 /// The share of grout that a heavier seam round the object adds. It is taken from the setting's tesserae.
 cv::Mat1f outline_seam(const cv::Mat1f& cover, float scale, const MosaicOptions& options) {
-  cv::Mat1f seam = art::blurred(cover, (0.5 + 10 * options.seam) * scale);
-  const float strength = options.seam > 0 ? art::saturate(options.emphasis) : 0;
+  cv::Mat1f seam = gaussian_blur(cover, (0.5 + 10 * options.seam) * scale);
+  const float strength = options.seam > 0 ? saturate(options.emphasis) : 0;
   std::transform(seam[0], seam[0] + seam.total(), cover[0], seam[0], [&](float nearness, float on_object) {
-    return strength * (1 - on_object) * art::ramp(nearness, 0.16F - 0.08F / scale, 0.16F + 0.08F / scale);
+    return strength * (1 - on_object) * ramp(nearness, 0.16F - 0.08F / scale, 0.16F + 0.08F / scale);
   });
   return seam;
 }
@@ -70,9 +73,9 @@ cv::Mat3f grouted(const art::Tiling& tiling, const std::vector<Glaze>& glazes, c
     const Glaze& glaze = glazes[tiling.owner[0][i]];
     const float from_seam = tiling.inset[0][i] - glaze.half_seam * scale;
     // A seam under a pixel wide fades instead of thinning.
-    const float share = std::max(art::saturate(from_seam + 0.5F),
-                                 tiling.inset[0][i] < 0 ? 0 : 1 - 2 * glaze.half_seam * scale);
-    const float bevel = tiling.facing[0][i] * art::ramp(from_seam, 1.7F * scale, 0.4F * scale);
+    const float share =
+        std::max(saturate(from_seam + 0.5F), tiling.inset[0][i] < 0 ? 0 : 1 - 2 * glaze.half_seam * scale);
+    const float bevel = tiling.facing[0][i] * ramp(from_seam, 1.7F * scale, 0.4F * scale);
     for (int c = 0; c < 3; ++c) {
       const float level = std::min(std::max(glaze.color[c] * (1 + 0.08F * bevel) + 10 * bevel, 0.0F), 255.0F);
       canvas[0][i][c] = grout + share * (1 - extra_seam[0][i]) * (level - grout);
@@ -107,7 +110,7 @@ Scene mosaic(Scene scene, const MosaicOptions& options, StepInputs& inputs) {
                  [&](int owner) { return tesserae[owner].is_object; });
   const cv::Mat3f canvas =
       grouted(tiling, glazes, outline_seam(cover, sheet.scale(), options), sheet.scale(), options.grout);
-  return composition.finished(std::move(scene), canvas, art::blurred(cover, 0.4));
+  return composition.finished(std::move(scene), canvas, gaussian_blur(cover, 0.4));
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/manipulations/art/support/painter.hpp"
 #include "stimforge/operator/operator.hpp"
 
@@ -16,7 +17,7 @@ Scene painting(Scene scene, const PaintingOptions& options, StepInputs& inputs) 
                                      art::working_zoom(scene, options.brush, PaintingOptions{}.brush),
                                      options.emphasis);
   const art::Sheet& sheet = composition.sheet();
-  const cv::Mat3f underpainting = art::blurred(composition.parts().front().subject.colors, 8);
+  const cv::Mat3f underpainting = gaussian_blur(composition.parts().front().subject.colors, 8);
   const Random bristles = inputs.random.stream("bristles");
 
   // The strokes are chosen in working pixels, so a larger image gets the same ones.

@@ -1,8 +1,13 @@
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/art/support/drawing.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/grain.hpp"
 #include "stimforge/manipulations/art/support/hatching.hpp"
 #include "stimforge/manipulations/art/support/linework.hpp"
+#include "stimforge/manipulations/art/support/quantile.hpp"
 #include "stimforge/operator/operator.hpp"
 
 namespace stimforge {
@@ -17,16 +22,16 @@ struct SketchOptions {
 /// From 0 to 1. Mostly the stretched tone, which shows form; partly the true one, so black stays darker than
 /// white.
 cv::Mat1f darkness_of(const art::Subject& subject, const cv::Mat1f& tone) {
-  const cv::Mat1f fine = art::blurred(tone, 0.7);
+  const cv::Mat1f fine = gaussian_blur(tone, 0.7);
   const float lightness = art::quantile(with_channels(subject.colors, 1), subject.shape, 0.6);
   // A few bright pixels stretch the rest of a plain object towards black, so its middle tone is held back.
-  const float darkest_middle = 0.2F + 0.42F * art::ramp(lightness, 200, 30);
+  const float darkest_middle = 0.2F + 0.42F * ramp(lightness, 200, 30);
   const float middle = 1 - art::quantile(tone, subject.shape, 0.5);
   const float strength =
-      std::min(0.68F + 0.24F * art::ramp(lightness, 190, 90), darkest_middle / std::max(middle, 0.1F));
-  const float base = 0.04F + 0.08F * art::ramp(lightness, 130, 30);
+      std::min(0.68F + 0.24F * ramp(lightness, 190, 90), darkest_middle / std::max(middle, 0.1F));
+  const float base = 0.04F + 0.08F * ramp(lightness, 130, 30);
   cv::Mat1f darkness;
-  cv::addWeighted(fine, -1.5 * strength, art::blurred(tone, 6), 0.5 * strength, base + strength - 0.06,
+  cv::addWeighted(fine, -1.5 * strength, gaussian_blur(tone, 6), 0.5 * strength, base + strength - 0.06,
                   darkness);
   return cv::min(cv::max(darkness, 0), 1);
 }
@@ -63,7 +68,7 @@ STIMFORGE_VECTORISED void rub_onto_paper(const float* lines, const float* tooth,
   for (int i = 0; i < count; ++i) {
     const float amount = 1 - (1 - graphite[i]) * (1 - lines[i]);
     const float caught = amount + grain * (tooth[i] - 128) * (0.3F / 32) * amount * (1.1F - amount);
-    graphite[i] = 255 - (255 - darkest) * art::saturate(caught);
+    graphite[i] = 255 - (255 - darkest) * saturate(caught);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "stimforge/operator/operator.hpp"
 #include "stimforge/spectral/texture/extend.hpp"
 #include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/spectral/texture/shape.hpp"
 
 namespace stimforge {
 namespace {
@@ -49,6 +50,9 @@ Operator declare_texture() {
              texture)
       .regions({Region::image, Region::object, Region::context})
       .random()
+      .checks([](const TextureOptions& options) {
+        check_shape({options.scales, options.orientations, options.neighborhood});
+      })
       .parameter("iterations", &TextureOptions::iterations, "More match the statistics more closely.",
                  {1, 10'000})
       .choice("from", &TextureOptions::from, {"image", "object", "context"},

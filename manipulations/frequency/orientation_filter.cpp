@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "stimforge/core/angles.hpp"
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/frequency/support/filter.hpp"
@@ -37,10 +38,9 @@ STIMFORGE_VECTORISED void gains_by_angle(const float* across, float* down, int c
 }
 
 Scene orientation_filter(const Scene& scene, const OrientationFilterOptions& options, StepInputs& inputs) {
-  constexpr double per_degree = std::numbers::pi / 180;
-  const UnitVector contour{static_cast<float>(std::cos(options.angle * per_degree)),
-                           static_cast<float>(std::sin(options.angle * per_degree))};
-  const auto factor = static_cast<float>(0.5 * std::numbers::log2e / std::pow(options.sd * per_degree, 2));
+  const UnitVector contour{static_cast<float>(std::cos(to_radians(options.angle))),
+                           static_cast<float>(std::sin(to_radians(options.angle)))};
+  const auto factor = static_cast<float>(0.5 * std::numbers::log2e / std::pow(to_radians(options.sd), 2));
   const auto gains = [&](const Bins& bins, int block) {
     cv::Mat1f values = bins.down(block);
     gains_by_angle(bins.across()[0], values[0], values.cols, contour, factor);

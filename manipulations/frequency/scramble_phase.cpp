@@ -1,6 +1,6 @@
 #include <cmath>
-#include <numbers>
 
+#include "stimforge/core/angles.hpp"
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/random_rows.hpp"
@@ -54,7 +54,7 @@ Scene scramble_phase(Scene scene, const ScramblePhaseOptions& options, StepInput
   std::vector<Plane> planes = planes_of(patch);
   const Bins bins(area.size());
   const auto fft = fft_for(area.size());
-  const auto radians = static_cast<float>(options.width * std::numbers::pi / 180);
+  const auto radians = static_cast<float>(to_radians(options.width));
   Spectrum spectrum;
   // All channels get the same shifts, which keeps the colours of the original.
   for (Plane& plane : planes) {

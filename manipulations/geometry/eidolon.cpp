@@ -7,9 +7,9 @@
 
 #include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/pull_push.hpp"
 #include "stimforge/core/random_rows.hpp"
 #include "stimforge/core/simd.hpp"
-#include "stimforge/manipulations/art/support/field.hpp"
 #include "stimforge/manipulations/geometry/support/octaves.hpp"
 #include "stimforge/manipulations/geometry/support/sampling.hpp"
 #include "stimforge/operator/operator.hpp"
@@ -152,12 +152,6 @@ cv::Mat disarrayed(const cv::Mat& image, const Disarray& disarray, const Random&
   return refined(sum, 0, full).values;
 }
 
-/// The readable pixels, continued smoothly over the others.
-cv::Mat continued(const cv::Mat& image, const cv::Mat& readable) {
-  return art::extended(blend(image, flat_image({image.cols, 1}, image.type(), 0), readable),
-                       to_float(readable));
-}
-
 Scene eidolon(Scene scene, const EidolonOptions& options, StepInputs& inputs) {
   // A reach of 0 is the control: it lacks the same finest detail as any other.
   const double reach = std::max(scene.in_pixels(options.reach), 1e-6);
@@ -170,7 +164,8 @@ Scene eidolon(Scene scene, const EidolonOptions& options, StepInputs& inputs) {
       .coherent = coherent_gain * reach * options.coherence,
       .incoherent = incoherent_gain * reach * (1 - options.coherence)};
   const cv::Mat& readable = inputs.region.readable;
-  const cv::Mat patch = readable.empty() ? scene.image : continued(scene.image(area), readable(area));
+  const cv::Mat patch =
+      readable.empty() ? scene.image : continue_smoothly(scene.image(area), readable(area), {.closeness = 3});
   cv::Mat result = disarrayed(patch, disarray, inputs.random);
   cv::threshold(result, result, 255, 0, cv::THRESH_TRUNC);
   cv::threshold(result, result, 0, 0, cv::THRESH_TOZERO);

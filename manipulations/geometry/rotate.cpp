@@ -1,6 +1,6 @@
 #include <cmath>
-#include <numbers>
 
+#include "stimforge/core/angles.hpp"
 #include "stimforge/manipulations/geometry/support/affine.hpp"
 
 namespace stimforge {
@@ -13,7 +13,7 @@ struct RotateOptions : MotionOptions {
 };
 
 Motion rotation(const Scene& scene, const RotateOptions& options, const RegionMasks& region) {
-  const double radians = options.angle * std::numbers::pi / 180;
+  const double radians = to_radians(options.angle);
   cv::Point2d turn(std::cos(radians), std::sin(radians));
   if (std::abs(std::remainder(options.angle, 90)) < 1e-4) turn = cv::Point(turn);
   return about_centre({turn.x, turn.y, -turn.y, turn.x}, scene, region);

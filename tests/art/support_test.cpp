@@ -1,7 +1,7 @@
 #include "stimforge/manipulations/art/support/color.hpp"
 #include "stimforge/manipulations/art/support/distance.hpp"
-#include "stimforge/manipulations/art/support/field.hpp"
 #include "stimforge/manipulations/art/support/outline.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 #include "styled.hpp"
 
 namespace stimforge::test {
@@ -23,13 +23,6 @@ TEST_CASE("L*a*b* agrees with OpenCV's") {
   const auto planes = art::lab_planes(rgb);
   cv::merge(std::vector<cv::Mat>(planes.begin(), planes.end()), lab);
   CHECK(max_difference(lab, expected) < 1);
-}
-
-TEST_CASE("a wide blur agrees with the plain one") {
-  const cv::Mat image = to_float(textured_image({101, 90}, 3, 3));
-  cv::Mat expected;
-  cv::GaussianBlur(image, expected, {}, 8, 8, cv::BORDER_REPLICATE);
-  CHECK(mean_difference(art::blurred(image, 8), expected) < 0.6);
 }
 
 TEST_CASE("rounding turns facets into a curve, and keeps a spike") {

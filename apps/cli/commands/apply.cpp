@@ -27,14 +27,6 @@ Path output_path(const Arguments& arguments, const std::string& option) {
   return path;
 }
 
-Chain read_steps(const Arguments& arguments) {
-  try {
-    return parse_chain(builtin_operators(), arguments.all("STEP"));
-  } catch (const Error& error) {
-    throw UsageError(error.what());
-  }
-}
-
 Scene read_scene(const Arguments& arguments) {
   const double width_degrees = arguments.number("--degrees").value_or(default_degrees);
   if (width_degrees <= 0) fail<UsageError>("--degrees must be above 0");
@@ -54,7 +46,7 @@ void run(const Arguments& arguments) {
   };
   if (!mask_out.empty() && real(mask_out) == real(out))
     fail<UsageError>("--out and --mask-out name the same file");
-  const Chain chain = read_steps(arguments);
+  const Chain chain = as_usage([&] { return parse_chain(builtin_operators(), arguments.all("STEP")); });
   const Random random(arguments.integer("--seed", 0).value_or(0));
   Supplies supplies;
   if (arguments.has("--donor")) {

@@ -49,9 +49,7 @@ std::vector<double> Arguments::numbers(const std::string& name, std::optional<st
 
 std::optional<int> Arguments::place(const std::string& name, const std::vector<std::string>& valid) const {
   if (!has(name)) return std::nullopt;
-  const auto found = std::ranges::find(valid, text(name));
-  if (found == valid.end()) fail<UsageError>("{}: {}", name, unknown_name("value", text(name), valid));
-  return found - valid.begin();
+  return as_usage(name, [&] { return parse_choice(text(name), valid); });
 }
 
 }  // namespace stimforge::cli

@@ -135,7 +135,7 @@ void bind_chains(nb::module_& module) {
       .def(
           "__init__",
           [](ParsedChain* self, const std::vector<std::string>& steps, const nb::dict& functions) {
-            new (self) ParsedChain{Options::as_usage("steps", [&] {
+            new (self) ParsedChain{as_usage("steps", [&] {
               return functions.empty() ? parse_chain(builtin_registry(), steps)
                                        : parse_chain(registry_with(functions), steps);
             })};

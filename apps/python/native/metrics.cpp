@@ -1,5 +1,6 @@
 #include "interruptible.hpp"
 #include "options.hpp"
+#include "stimforge/core/text.hpp"
 #include "stimforge/decode/predictivity.hpp"
 #include "stimforge/decode/projection.hpp"
 #include "stimforge/stats/correlation.hpp"
@@ -13,7 +14,7 @@ using namespace analysis;
 
 Correlation method_named(const std::string& name) {
   return static_cast<Correlation>(
-      Options::as_usage("method", [&] { return detail::parse_choice(name, correlation_names()); }));
+      as_usage("method", [&] { return parse_choice(name, correlation_names()); }));
 }
 
 double correlation_of(const Values& a, const Values& b, const std::string& method) {

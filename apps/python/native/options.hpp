@@ -11,6 +11,7 @@
 
 #include "bindings.hpp"
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
 #include "stimforge/operator/parameter.hpp"
 
 namespace stimforge::python {
@@ -40,18 +41,8 @@ class Options {
   bool choose(const char* name, Enum& field, const std::vector<std::string>& choices) const {
     std::string text;
     if (!read(name, text)) return false;
-    field = static_cast<Enum>(as_usage(name, [&] { return detail::parse_choice(text, choices); }));
+    field = static_cast<Enum>(as_usage(name, [&] { return parse_choice(text, choices); }));
     return true;
-  }
-
-  /// Runs `action`, whose errors are the caller's wrong usage of `name`.
-  template <typename Action>
-  static auto as_usage(std::string_view name, const Action& action) {
-    try {
-      return action();
-    } catch (const Error& error) {
-      fail<UsageError>("{}: {}", name, error.what());
-    }
   }
 
  private:

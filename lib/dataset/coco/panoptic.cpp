@@ -70,8 +70,7 @@ void index_panoptic(JsonFile& file, Dataset& dataset) {
     const std::uint32_t photo = segments.instances.front().photo;
     if (!dataset.photos[photo].instances.empty())
       fail("image {} is annotated twice", dataset.photos[photo].id);
-    file_names[photo] = segments.file_name;
-    std::ranges::replace(file_names[photo], '\\', '/');
+    file_names[photo] = with_forward_slashes(segments.file_name);
     for (Instance& instance : segments.instances) dataset.add(std::move(instance));
   }
   const auto read = outlines_by_photo([folder, file_names](std::uint32_t index, const Photo& photo) {

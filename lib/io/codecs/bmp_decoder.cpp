@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/io/byte_order.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
 
 namespace stimforge {
@@ -20,10 +21,7 @@ std::string_view part(std::string_view bytes, std::size_t offset, std::size_t le
 }
 
 std::uint32_t little_endian(std::string_view bytes, std::size_t offset, std::size_t length = 4) {
-  const std::string_view digits = part(bytes, offset, length);
-  std::uint32_t value = 0;
-  for (std::size_t i = length; i-- > 0;) value = value << 8 | static_cast<uchar>(digits[i]);
-  return value;
+  return from_little_endian(part(bytes, offset, length));
 }
 
 struct Bitmap {

@@ -9,6 +9,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/simd.hpp"
+#include "stimforge/io/byte_order.hpp"
 
 namespace stimforge {
 namespace {
@@ -117,7 +118,7 @@ std::string deflate_differences(std::span<const std::uint8_t> bytes) {
   char* end = write_block(bytes, *make_codes(bytes),
                           buffer.get() + zlib_header.copy(buffer.get(), zlib_header.size()));
   const std::uint32_t checksum = isal_adler32(1, bytes.data(), bytes.size());
-  for (const int shift : {24, 16, 8, 0}) *end++ = static_cast<char>(checksum >> shift);
+  end += to_big_endian(checksum).copy(end, sizeof checksum);
   return {buffer.get(), end};
 }
 

@@ -8,18 +8,14 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
+#include "stimforge/io/byte_order.hpp"
+
 namespace stimforge {
 namespace {
 
-std::uint32_t big_endian(std::string_view bytes) {
-  std::uint32_t value = 0;
-  for (const uchar byte : bytes) value = value << 8 | byte;
-  return value;
-}
-
 bool is_intact(const PngChunk& chunk) {
   return crc32_gzip_refl(0, reinterpret_cast<const uchar*>(chunk.type.data()), 4 + chunk.data.size()) ==
-         big_endian({chunk.data.end(), 4});
+         from_big_endian({chunk.data.end(), 4});
 }
 
 /// Whether the pixel chunks are intact and fill `rows` exactly, and nothing else would stop libpng.
@@ -104,7 +100,7 @@ std::vector<PngChunk> list_png_chunks(std::string_view bytes) {
   std::vector<PngChunk> chunks;
   bytes.remove_prefix(std::min(signature, bytes.size()));
   while (bytes.size() >= framing && (chunks.empty() || chunks.back().type != "IEND")) {
-    const std::size_t length = big_endian(bytes.substr(0, 4));
+    const std::size_t length = from_big_endian(bytes.substr(0, 4));
     if (length > bytes.size() - framing) break;
     chunks.push_back({bytes.substr(4, 4), bytes.substr(8, length)});
     bytes.remove_prefix(framing + length);

@@ -2,23 +2,18 @@
 #include <isa-l/crc.h>
 #include <opencv2/core.hpp>
 
+#include "stimforge/io/byte_order.hpp"
 #include "stimforge/io/codecs/deflate.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {
 namespace {
 
-std::string big_endian(std::uint32_t value) {
-  std::string bytes;
-  for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(value >> shift);
-  return bytes;
-}
-
 void add_chunk(std::string& png, std::string_view type, std::string_view data) {
-  png += big_endian(data.size());
+  png += to_big_endian(data.size());
   const std::size_t start = png.size();
   png.append(type).append(data);
-  png += big_endian(crc32_gzip_refl(0, reinterpret_cast<const uchar*>(&png[start]), png.size() - start));
+  png += to_big_endian(crc32_gzip_refl(0, reinterpret_cast<const uchar*>(&png[start]), png.size() - start));
 }
 
 void subtract_row(const uchar* row, const uchar* above, int width, uchar* __restrict out) {
@@ -51,7 +46,7 @@ std::string encode_png(const cv::Mat& pixels) {
   std::string png = "\x89PNG\r\n\x1A\n";
   png.reserve(deflated.size() + 64);
   add_chunk(png, "IHDR",
-            big_endian(pixels.cols) + big_endian(pixels.rows) + std::string{8, color_type, 0, 0, 0});
+            to_big_endian(pixels.cols) + to_big_endian(pixels.rows) + std::string{8, color_type, 0, 0, 0});
   add_chunk(png, "IDAT", deflated);
   add_chunk(png, "IEND", {});
   return png;

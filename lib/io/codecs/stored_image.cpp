@@ -6,7 +6,9 @@
 #include <libexif/exif-data.h>
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/error.hpp"
 #include "stimforge/core/limits.hpp"
+#include "stimforge/core/permute.hpp"
 
 namespace stimforge {
 namespace {
@@ -61,6 +63,25 @@ void StoredImage::set_exif(std::string_view exif) {
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return;
   const int value = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
   if (value >= 1 && value <= 8) orientation = value;
+}
+
+StoredImage decode_stored(std::string_view bytes, const StoredRequest& request) {
+  using namespace std::string_view_literals;
+  if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(bytes, request);
+  if (bytes.starts_with("\x89PNG")) return decode_png(bytes, request);
+  for (const std::string_view start : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (bytes.starts_with(start)) return decode_tiff(bytes, request);
+  }
+  if (bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP")) return decode_webp(bytes, request);
+  if (bytes.starts_with("BM")) return decode_bmp(bytes, request);
+  throw Error(bytes.empty() ? "the file is empty" : "this is not a JPEG, PNG, TIFF, WebP or BMP image");
+}
+
+cv::Mat turned_upright(const cv::Mat& stored, int orientation) {
+  if (stored.empty() || orientation <= 1) return stored;
+  // Orientations 2, 3 and 4 mirror left to right, both ways, and top to bottom; 6 to 8 likewise, transposed.
+  const int mirror = (orientation - 1) % 4;
+  return permuted(stored, {swaps_sides(orientation), mirror == 1 || mirror == 2, mirror >= 2});
 }
 
 }  // namespace stimforge

@@ -44,4 +44,10 @@ StoredImage decode_tiff(std::string_view bytes, const StoredRequest& request);
 StoredImage decode_webp(std::string_view bytes, const StoredRequest& request);
 StoredImage decode_bmp(std::string_view bytes, const StoredRequest& request);
 
+/// With the decoder that the first bytes call for.
+StoredImage decode_stored(std::string_view bytes, const StoredRequest& request);
+
+constexpr bool swaps_sides(int orientation) { return orientation >= 5; }
+cv::Mat turned_upright(const cv::Mat& stored, int orientation);
+
 }  // namespace stimforge

@@ -9,7 +9,4 @@ namespace stimforge {
 /// mask would need no filling, but can contradict each other, and synthesis then diverges.
 cv::Mat extend_texture(const cv::Mat& image, const cv::Mat& known);
 
-/// The `known` pixels as they are, and elsewhere their smooth continuation, which meets them without an edge.
-cv::Mat continue_smoothly(const cv::Mat& image, const cv::Mat& known);
-
 }  // namespace stimforge

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "stimforge/core/wording.hpp"
 #include "stimforge/report/colors.hpp"
 #include "stimforge/stats/hypothesis.hpp"
-#include "stimforge/stats/wording.hpp"
 #include "stimforge/study/audit/survey.hpp"
 
 // The audit's checks, in the report's order, and what they share.

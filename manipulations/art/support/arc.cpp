@@ -1,5 +1,7 @@
 #include "stimforge/manipulations/art/support/arc.hpp"
 
+#include "stimforge/manipulations/art/support/vectors.hpp"
+
 namespace stimforge::art {
 
 Arc Arc::through(cv::Point2f from, cv::Point2f between, cv::Point2f to, cv::Point2f fallback_axis) {

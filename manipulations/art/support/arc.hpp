@@ -5,6 +5,7 @@
 
 #include "stimforge/manipulations/art/support/form.hpp"
 #include "stimforge/manipulations/art/support/sheet.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 
 namespace stimforge::art {
 

@@ -2,6 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/art/support/field.hpp"
@@ -38,7 +40,7 @@ struct Election {
 };
 
 cv::Mat1f votes_for(const cv::Mat1b& labels, int label, double sigma) {
-  return blurred(to_float(labels == label), sigma);
+  return gaussian_blur(to_float(labels == label), sigma);
 }
 
 /// Borders between similar colours are shading, and become broad curves. Those between contrasting colours

@@ -3,9 +3,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/quantile.hpp"
 
 namespace stimforge::art {
 namespace {

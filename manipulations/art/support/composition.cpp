@@ -2,9 +2,12 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/art/support/color.hpp"
 #include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/halve.hpp"
 
 namespace stimforge::art {
 
@@ -15,7 +18,7 @@ constexpr Saturation saturation{1.3F, 1.25F};
 
 /// At a quarter of the resolution.
 cv::Mat1f broad_lightness(const Subject& subject) {
-  return blurred(halved(halved(with_channels(subject.colors, 1))), 2.5);
+  return gaussian_blur(halved(halved(with_channels(subject.colors, 1))), 2.5);
 }
 
 /// Painters call it counterchange: the setting turns darker behind a light object, and lighter behind a dark
@@ -34,10 +37,10 @@ void set_back(Subject& setting, const Subject& object, float emphasis) {
     const float need = std::min(ramp(contrast, wanted_contrast, 0), ramp(contrast, -wanted_contrast, -20));
     push(i) = -sign * emphasis * 0.9F * wanted_contrast * need * ramp(distance(i), 130, 10);
   }
-  cv::resize(blurred(push, 5), push, setting.colors.size());
+  cv::resize(gaussian_blur(push, 5), push, setting.colors.size());
 
   const float calm = std::min(0.3F * emphasis, 1.0F);
-  cv::addWeighted(setting.colors, 1 - calm, blurred(setting.colors, 20), calm, 0, setting.colors);
+  cv::addWeighted(setting.colors, 1 - calm, gaussian_blur(setting.colors, 20), calm, 0, setting.colors);
   for (int i = 0, end = pixel_count(push); i < end; ++i) {
     cv::Vec3f& color = setting.colors[0][i];
     // Partly a gain, which keeps the colour, and partly an offset, which moves black too.

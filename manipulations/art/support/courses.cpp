@@ -2,11 +2,14 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/art/support/distance.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
 #include "stimforge/manipulations/art/support/linework.hpp"
 #include "stimforge/manipulations/art/support/ridges.hpp"
 #include "stimforge/manipulations/art/support/spots.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 
 namespace stimforge::art {
 namespace {
@@ -17,7 +20,7 @@ cv::Mat1b open_ground(const Composition::Part& part, float size) {
   const cv::Mat1f tone =
       part.is_object ? exposed_tone(subject) : cv::Mat1f(with_channels(subject.colors, 1) / 255);
   const double sigma = part.is_object ? 1 : 2.9;
-  const cv::Mat1f smooth_tone = blurred(tone, sigma);
+  const cv::Mat1f smooth_tone = gaussian_blur(tone, sigma);
   const cv::Mat2f tensor = edge_tensor(smooth_tone);
   cv::Mat1f contrast(tone.size());
   for (int i = 0, end = pixel_count(tone); i < end; ++i) {
@@ -27,7 +30,7 @@ cv::Mat1b open_ground(const Composition::Part& part, float size) {
   }
   cv::Mat1b open = subject.shape.clone();
   const float high = part.is_object ? 0.14F : 0.09F;
-  for (const Ridge& edge : trace_ridges(contrast, Flow(blurred(tensor, 2 * sigma)), high / 2, high)) {
+  for (const Ridge& edge : trace_ridges(contrast, Flow(gaussian_blur(tensor, 2 * sigma)), high / 2, high)) {
     const float weight = edge.length() * std::min(edge.mean_height() / high, 2.0F);
     if (weight < (part.is_object ? 3.5F : 8) * size) continue;
     cv::polylines(open, std::vector<cv::Point>(edge.points.begin(), edge.points.end()), false, 0, 1,
@@ -58,7 +61,7 @@ class Mason {
         random_(random),
         open_(open_ground(part, size)),
         distance_(distance_to_edges(open_)),
-        flow_(blurred(edge_tensor(blurred(distance_, 1)), 0.25 * size)),
+        flow_(gaussian_blur(edge_tensor(gaussian_blur(distance_, 1)), 0.25 * size)),
         free_(open_.clone()) {}
 
   std::vector<Tessera> lay() {

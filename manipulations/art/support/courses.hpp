@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stimforge/core/random.hpp"
 #include "stimforge/manipulations/art/support/composition.hpp"
 #include "stimforge/manipulations/art/support/tessera.hpp"
 

@@ -2,7 +2,11 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/simd.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/grain.hpp"
 
 namespace stimforge::art {
 namespace {
@@ -92,8 +96,8 @@ void Easel::paint(const BrushStroke& stroke) {
 cv::Mat3f Easel::lit(float relief) const {
   cv::Mat1f slope;
   const cv::Matx33f rise_from_light(-1, -1, 0, -1, 0, 1, 0, 1, 1);
-  cv::filter2D(blurred(height_, 0.5 * sheet_.scale()), slope, CV_32F, rise_from_light * (sheet_.scale() / 6),
-               {-1, -1}, 0, cv::BORDER_REPLICATE);
+  cv::filter2D(gaussian_blur(height_, 0.5 * sheet_.scale()), slope, CV_32F,
+               rise_from_light * (sheet_.scale() / 6), {-1, -1}, 0, cv::BORDER_REPLICATE);
   cv::Mat3f result(height_.size());
   for (int i = 0, end = pixel_count(result); i < end; ++i) {
     const float light = relief * slope[0][i];

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "stimforge/core/random.hpp"
 #include "stimforge/manipulations/art/support/arc.hpp"
 
 namespace stimforge::art {

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/simd.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
 
 namespace stimforge::art {
 namespace {

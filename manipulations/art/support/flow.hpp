@@ -1,5 +1,4 @@
 #pragma once
-
 #include "stimforge/manipulations/art/support/field.hpp"
 
 namespace stimforge::art {

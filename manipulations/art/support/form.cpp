@@ -1,5 +1,10 @@
 #include "stimforge/manipulations/art/support/form.hpp"
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/halve.hpp"
+
 namespace stimforge::art {
 
 cv::Mat2f form_tensor(const Subject& subject, const cv::Mat2f& edges, double sigma) {
@@ -10,7 +15,7 @@ cv::Mat2f form_tensor(const Subject& subject, const cv::Mat2f& edges, double sig
   cv::Mat coarse_edges = edges;
   while (coarse_edges.size() != form.size()) coarse_edges = halved(coarse_edges);
   cv::scaleAdd(coarse_edges, 1200, form, form);
-  return blurred(form, sigma / FormFlow::coarseness) + cv::Scalar(-0.03, -0.12);
+  return gaussian_blur(form, sigma / FormFlow::coarseness) + cv::Scalar(-0.03, -0.12);
 }
 
 }  // namespace stimforge::art

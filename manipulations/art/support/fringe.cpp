@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include "stimforge/core/fast_math.hpp"
 #include "stimforge/manipulations/art/support/distance.hpp"
 #include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/quantile.hpp"
 
 namespace stimforge::art {
 namespace {

@@ -4,8 +4,12 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/art/support/arc.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 
 namespace stimforge::art {
 namespace {
@@ -87,7 +91,7 @@ STIMFORGE_VECTORISED void press(const float* strokes, const float* darkness, int
 cv::Mat1f hatch(const Subject& subject, const cv::Mat1f& darkness, const cv::Mat2f& tensor,
                 const Sheet& sheet, const Random& random) {
   const cv::Mat2f form = form_tensor(subject, tensor, 12);
-  const cv::Mat1f broad_darkness = blurred(darkness, 3);
+  const cv::Mat1f broad_darkness = gaussian_blur(darkness, 3);
   const cv::Mat1f fine_darkness = sheet.to_canvas(darkness * 255);
   // A light rubbing under the strokes holds what is finer than their spacing.
   cv::Mat1f graphite = fine_darkness.mul(fine_darkness, 0.42 / (255 * 255));

@@ -4,9 +4,14 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/quantile.hpp"
 #include "stimforge/manipulations/art/support/ridges.hpp"
 #include "stimforge/manipulations/art/support/spots.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 
 namespace stimforge::art {
 namespace {
@@ -54,19 +59,19 @@ cv::Mat1f exposed_tone(const Subject& subject) {
   return tone;
 }
 
-Flow line_flow(const cv::Mat1f& tone) { return Flow(blurred(edge_tensor(tone), 3)); }
+Flow line_flow(const cv::Mat1f& tone) { return Flow(gaussian_blur(edge_tensor(tone), 3)); }
 
 std::vector<PenLine> inner_lines(const Subject& subject, const cv::Mat1f& tone, const Flow& flow, float width,
                                  float detail) {
   if (detail == 0) return {};
-  const cv::Mat1f centre = blurred(tone, 1.2);
+  const cv::Mat1f centre = gaussian_blur(tone, 1.2);
   cv::Mat1f relief = flow.combed(flow.beside(centre, 3.2F) - centre, 4.5F);
   clear_beside_outline(subject, flow, relief);
 
   // Fur and foliage raise the bar, and smooth things lower it.
   const float busyness = quantile(cv::abs(relief), subject.shape, 0.6);
   const float high = std::clamp(0.02F + 1.1F * busyness, 0.02F, 0.06F) / detail;
-  const cv::Mat1f broad = blurred(tone, 3);
+  const cv::Mat1f broad = gaussian_blur(tone, 3);
   std::vector<PenLine> lines = dark_spots(subject, centre, std::max(0.07F, 2.2F * high));
   for (Ridge& ridge : trace_ridges(relief, flow, 0.3F * high, high)) {
     // A line between a light and a dark area bounds a form, and counts for more than a hair or a wrinkle.
@@ -105,8 +110,8 @@ std::vector<PenLine> contour_lines(const Subject& subject, float width) {
 }
 
 cv::Mat1f dark_marks(const Subject& subject, const cv::Mat1f& tone, const Flow& flow, const Sheet& sheet) {
-  const cv::Mat1f centre = flow.combed(blurred(tone, 0.9), 3);
-  const cv::Mat1f surround = blurred(tone, 8);
+  const cv::Mat1f centre = flow.combed(gaussian_blur(tone, 0.9), 3);
+  const cv::Mat1f surround = gaussian_blur(tone, 8);
   // Positive inside a mark, which is both dark and darker than its surround.
   const cv::Mat1f contrast = surround - centre;
   cv::Mat1f markedness = cv::min(cv::Mat1f(contrast - 0.07), cv::Mat1f(0.45 - centre));
@@ -132,7 +137,7 @@ cv::Mat1f dark_marks(const Subject& subject, const cv::Mat1f& tone, const Flow& 
   markedness.setTo(-0.1, ~(kept & subject.shape));
 
   // Thresholding after enlargement keeps the edges sharp on any canvas.
-  cv::Mat1f ink = sheet.to_canvas(blurred(markedness, 0.7) * 255 + 128);
+  cv::Mat1f ink = sheet.to_canvas(gaussian_blur(markedness, 0.7) * 255 + 128);
   const float gain = sheet.scale() / 18;
   std::for_each(ink[0], ink[0] + ink.total(),
                 [&](float& level) { level = saturate((level - 128) * gain + 0.5F); });

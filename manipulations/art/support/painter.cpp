@@ -2,8 +2,13 @@
 
 #include <array>
 
+#include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/gaussian.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/manipulations/art/support/color.hpp"
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/halve.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 
 namespace stimforge::art {
 namespace {
@@ -31,7 +36,7 @@ class Target {
       : level_(radius > 8   ? 2
                : radius > 4 ? 1
                             : 0),
-        colors_(blurred(pyramid[level_], 0.45 * radius / (1 << level_))) {}
+        colors_(gaussian_blur(pyramid[level_], 0.45 * radius / (1 << level_))) {}
 
   [[nodiscard]] cv::Vec3f at(cv::Point2f point) const {
     const cv::Point2f half(0.5F, 0.5F);

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "stimforge/core/random.hpp"
 #include "stimforge/manipulations/art/support/composition.hpp"
 #include "stimforge/manipulations/art/support/easel.hpp"
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "stimforge/manipulations/art/support/field.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
+
 namespace stimforge::art {
 namespace {
 

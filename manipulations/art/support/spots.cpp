@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/angles.hpp"
 #include "stimforge/manipulations/art/support/field.hpp"
 
 namespace stimforge::art {
@@ -41,7 +42,7 @@ Spot spot_at(const cv::Mat1f& tone, cv::Point2f centre, const std::array<cv::Poi
   }
   const cv::RotatedRect box = cv::minAreaRect(rim);
   const auto [width, length] = std::minmax(box.size.width, box.size.height);
-  const float angle = (box.angle + (box.size.width < box.size.height ? 90 : 0)) * std::numbers::pi / 180;
+  const float angle = to_radians(box.angle + (box.size.width < box.size.height ? 90 : 0));
   const cv::Point2f half = cv::Point2f(std::cos(angle), std::sin(angle)) * (length / 2 - 0.3F * width);
   spot.dot = {{box.center - half, box.center, box.center + half}, {0.6F * width, width, 0.6F * width}};
   return spot;

@@ -3,26 +3,22 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/pull_push.hpp"
 #include "stimforge/manipulations/art/support/distance.hpp"
-#include "stimforge/manipulations/art/support/field.hpp"
 #include "stimforge/manipulations/art/support/fringe.hpp"
 
 namespace stimforge::art {
 namespace {
 
 constexpr float far_inside = 1000;
-
-cv::Mat only(const cv::Mat& image, const cv::Mat& where) {
-  cv::Mat kept = cv::Mat::zeros(image.size(), image.type());
-  image.copyTo(kept, where);
-  return kept;
-}
+constexpr PullPushOptions from_close_by = {.closeness = 3};
 
 /// `readable` has the size of the sheet's bounds. Other pixels go before resampling could spread them.
 cv::Mat3f readable_colors(const Sheet& sheet, const cv::Mat& image, const cv::Mat& readable) {
   const cv::Mat part = image(sheet.bounds());
   if (readable.empty()) return with_channels(sheet.to_working(part).clone(), 3);
-  return with_channels(extended(sheet.to_working(only(part, readable)), sheet.to_working(readable != 0)), 3);
+  const cv::Mat1f known = sheet.to_working(readable != 0) / 255;
+  return with_channels(pull_push(sheet.to_working(only_where(part, readable)), known, from_close_by), 3);
 }
 
 }  // namespace
@@ -54,7 +50,7 @@ Subject object_subject(const Sheet& sheet, const Scene& scene) {
   cv::Mat deepest_near;
   cv::dilate(to_bytes(subject.depth), deepest_near, cv::Mat::ones(7, 7, CV_8U));
   const cv::Mat trusted = subject.shape & ((subject.depth > 2.5) | (deepest_near < 4));
-  subject.colors = extended(only(colors, trusted), to_float(trusted));
+  subject.colors = continue_smoothly(colors, trusted, from_close_by);
   return subject;
 }
 

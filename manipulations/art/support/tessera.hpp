@@ -4,8 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include "stimforge/manipulations/art/support/field.hpp"
-
 namespace stimforge::art {
 
 /// A straight side of a tessera, `distance` from its centre along the unit vector `outward`.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "stimforge/core/simd.hpp"
+#include "stimforge/manipulations/art/support/vectors.hpp"
 
 namespace stimforge::art {
 namespace {

@@ -2,13 +2,12 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/light.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
 namespace {
-
-constexpr std::array<float, 3> luma_weights = {0.299F, 0.587F, 0.114F};
 
 [[gnu::always_inline]] inline float largest(const float* rgb) {
   return std::max(std::max(rgb[0], rgb[1]), rgb[2]);

@@ -6,6 +6,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/gaussian.hpp"
+#include "stimforge/core/over_level.hpp"
 #include "stimforge/core/per_value.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
@@ -25,7 +26,7 @@ STIMFORGE_VECTORISED void normalise_row(float* __restrict sums, const float* wei
 /// limb, take the mean of what `edges` weights instead. Any other such pixel stays as it is.
 cv::Mat gaussian_within(const cv::Mat& image, const cv::Mat& readable, double sigma,
                         const cv::Mat& edges = {}) {
-  cv::Mat sums = gaussian_blur(blend(image, flat_image({image.cols, 1}, image.type(), 0), readable), sigma);
+  cv::Mat sums = gaussian_blur(over_level(image, readable, 0), sigma);
   cv::Mat1f weights;
   readable.convertTo(weights, CV_32F, 1.0 / 255);
   weights = gaussian_blur(weights, sigma);

@@ -20,16 +20,6 @@ STIMFORGE_VECTORISED void scale_row(const float* levels, int count, float gain, 
   for (int i = 0; i < count; ++i) out[i] = gain * levels[i] + offset;
 }
 
-STIMFORGE_VECTORISED float squared_excess(const float* base, const float* signal, int count, float gain) {
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (int i = 0; i < count; ++i) {
-    const float level = base[i] + gain * signal[i];
-    sum += (level - clipped(level)) * (level - clipped(level));
-  }
-  return sum;
-}
-
 /// Clips `count` levels to 0..255, and returns the sum of the squares of what was cut off.
 STIMFORGE_VECTORISED float clip_levels(float* levels, int count) {
   float sum = 0;
@@ -66,7 +56,7 @@ class Rows {
       }
       counted.assign(row, row + length_);
       blacken_unreadable(y, counted.data());
-      excess += clip_levels(counted.data(), length_);
+      excess += squared_overflow(counted.data(), length_);
       clip(row, length_);
     }
     return std::sqrt(excess / values_);
@@ -91,9 +81,11 @@ class Rows {
       }
     }
     const double allowed = harmless * harmless * values_;
+    const auto count = static_cast<int>(bases.size());
+    std::vector<float> levels(count);
     const auto fits = [&](int thousandths) {
-      return squared_excess(bases.data(), signals.data(), static_cast<int>(bases.size()),
-                            static_cast<float>(thousandths) / 1000) <= allowed;
+      add_scaled(bases.data(), signals.data(), count, static_cast<float>(thousandths) / 1000, levels.data());
+      return squared_overflow(levels.data(), count) <= allowed;
     };
     int low = least_gain;
     if (!fits(low)) return std::nullopt;

@@ -5,9 +5,9 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/core/pull_push.hpp"
 #include "stimforge/manipulations/matching/support/moments.hpp"
 #include "stimforge/spectral/channels.hpp"
-#include "stimforge/spectral/texture/extend.hpp"
 
 namespace stimforge {
 

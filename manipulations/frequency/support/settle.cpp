@@ -5,6 +5,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "stimforge/core/clip.hpp"
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/spectral/bins.hpp"
@@ -12,13 +13,6 @@
 
 namespace stimforge {
 namespace {
-
-STIMFORGE_VECTORISED float squared_overflow(const float* levels, int count) {
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (int i = 0; i < count; ++i) sum += (levels[i] - clipped(levels[i])) * (levels[i] - clipped(levels[i]));
-  return sum;
-}
 
 /// Mirrors levels at 0 and 255, which converges twice as fast as clipping them.
 STIMFORGE_VECTORISED void fold(float* levels, int count) {

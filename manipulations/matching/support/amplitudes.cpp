@@ -4,12 +4,12 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/pull_push.hpp"
 #include "stimforge/core/random_rows.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/degradation/support/levels.hpp"
 #include "stimforge/manipulations/matching/support/moments.hpp"
 #include "stimforge/spectral/channels.hpp"
-#include "stimforge/spectral/texture/extend.hpp"
 
 namespace stimforge {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/over_level.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -29,7 +30,7 @@ void narrow_mask(Scene& scene, const cv::Mat& window) {
 
 Scene seen_through(Scene scene, const cv::Mat& window, double level, Region region) {
   for (cv::Mat* image : {&scene.image, &scene.ground}) {
-    if (!image->empty()) *image = blend(*image, flat_image({image->cols, 1}, image->type(), level), window);
+    if (!image->empty()) *image = over_level(*image, window, level);
   }
   if (region != Region::context) narrow_mask(scene, window);
   return scene;

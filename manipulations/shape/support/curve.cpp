@@ -13,8 +13,6 @@
 namespace stimforge {
 namespace {
 
-[[gnu::always_inline]] inline float saturate(float value) { return fast_min(fast_max(value, 0), 1); }
-
 struct Nearest {
   /// From 0 at the segment's start to 1 at its end.
   float along;

@@ -1,10 +1,10 @@
-#include "stimforge/stats/wording.hpp"
+#include "stimforge/core/wording.hpp"
 
 #include <fmt/core.h>
 
 #include "stimforge/core/text.hpp"
 
-namespace stimforge::analysis {
+namespace stimforge {
 
 std::string counted(std::size_t count, const std::string& one, const std::string& several) {
   return fmt::format("{} {}", count, count == 1 ? one : several.empty() ? one + 's' : several);
@@ -16,4 +16,4 @@ std::string first_few(const std::vector<std::string>& names, const std::string& 
   return shown == names.size() ? list : fmt::format("{} and {} more", list, names.size() - shown);
 }
 
-}  // namespace stimforge::analysis
+}  // namespace stimforge
