@@ -65,7 +65,7 @@ Scene scramble_phase(Scene scene, const ScramblePhaseOptions& options, StepInput
     });
     fft->inverse(spectrum, plane);
   }
-  const cv::Mat scrambled = settled_image(std::move(planes), options.overflow, scene, patch);
+  const cv::Mat scrambled = settled_scramble(std::move(planes), options.overflow, scene, patch);
   scene.image = with_patch(scene.image, area, scrambled);
   if (inputs.region.region == Region::context) scene.ground = scene.image;
   return scene;
@@ -83,7 +83,10 @@ Operator declare_scramble_phase() {
       .parameter("width", &ScramblePhaseOptions::width,
                  "Shifts run from minus this to plus this; 180 leaves nothing of the picture.",
                  {0, 180, "degrees"})
-      .choice("overflow", &ScramblePhaseOptions::overflow, overflow_names, settle_help)
+      .choice("overflow", &ScramblePhaseOptions::overflow, overflow_names,
+              "If levels would leave 0 to 255: nudge the phases until they fit or, if that takes too much, "
+              "lower the "
+              "contrast; clip them; or stop. Lowering and clipping are flagged.")
       .example("scramble_phase region=context");
 }
 

@@ -27,15 +27,14 @@ Scene match_spectrum(Scene scene, const MatchSpectrumOptions& options, StepInput
   const RegionMasks& region = inputs.region;
   const cv::Mat gray = lightness_of(scene.image, options.lightness);
   const int count = inputs.target.cols - 2;
-  std::vector<Plane> shaped;
-  shaped.push_back(Amplitudes(gray.size(), options.kind)
-                       .matched(isolated_region(gray, region), inputs.target.colRange(0, count)));
+  Plane shaped = Amplitudes(gray.size(), options.kind)
+                     .matched(isolated_region(gray, region), inputs.target.colRange(0, count));
   if (region.readable.empty()) {
-    const cv::Mat lightness = settled_image(std::move(shaped), options.overflow, scene);
+    const cv::Mat lightness = settled_match(std::move(shaped), options.overflow, scene);
     return with_new_lightness(std::move(scene), options, region, lightness);
   }
   // Amplitudes grow with a region's area, so they give only the spectrum's shape. The moments give its scale.
-  const cv::Mat lightness = with_moments(shaped.front().to_mat(), region.readable,
+  const cv::Mat lightness = with_moments(shaped.to_mat(), region.readable,
                                          LevelMoments::from_row(inputs.target.colRange(count, count + 2)));
   if (flag_saturation(gray, lightness, region, scene) && options.overflow == Overflow::fail)
     fail("the set's contrast does not fit in 0 to 255 without clipping");
@@ -51,8 +50,9 @@ Operator declare_match_spectrum() {
              "equalisation of Geirhos et al. (2018).",
              match_spectrum)
       .choice("kind", &MatchSpectrumOptions::kind, spectrum_kind_names, spectrum_kind_help)
-      .choice("overflow", &MatchSpectrumOptions::overflow, overflow_names, settle_help)
-      .records({gain_column})
+      .choice("overflow", &MatchSpectrumOptions::overflow, overflow_names,
+              "If levels would leave 0 to 255: nudge the phases until they fit, clip them, or stop. Clipping "
+              "is flagged.")
       .measures_set(measure);
 }
 

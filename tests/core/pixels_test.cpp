@@ -6,6 +6,7 @@
 
 #include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/parallel.hpp"
+#include "stimforge/core/pull_push.hpp"
 #include "stimforge/core/resample.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
@@ -71,6 +72,23 @@ TEST_CASE("parallel work reports the failure with the lowest index") {
   CHECK(error_of([] {
           for_each_index(1000, [](std::size_t i) { i % 100 == 37 ? fail("at {}", i) : void(); });
         }) == "at 37");
+}
+
+TEST_CASE("filling gaps keeps what is known, stays within its range, and owes nothing to the rest") {
+  for (const cv::Size size : {cv::Size(61, 40), {1, 9}, {1, 1}}) {
+    for (const float closeness : {1.0F, 3.0F}) {
+      const cv::Mat image = to_float(textured_image(size, 3, 0)) / 2 + cv::Scalar::all(50);
+      cv::Mat1b known = textured_image(size, 1, 1) > 140;
+      known(0, 0) = 255;
+      const cv::Mat filled = continue_smoothly(image, known, {closeness});
+      CHECK(max_difference(filled, image, known) == 0);
+      CHECK(cv::checkRange(filled, true, nullptr, 49.9, 177.6));
+      CHECK(max_difference(continue_smoothly(image.clone().setTo(255, ~known), known, {closeness}), filled) ==
+            0);
+      CHECK(max_difference(continue_smoothly(image, known * 0, {closeness}),
+                           flat_image(size, CV_32FC3, mid_gray)) < 1e-3);
+    }
+  }
 }
 
 }  // namespace stimforge::test

@@ -24,6 +24,9 @@ struct Online {
     serve_all();
   }
 
+  // The handler reads the study, which ends before the server.
+  ~Online() { server.handle({}); }
+
   [[nodiscard]] std::string photo(const std::string& name) const {
     return read_file(study / "photos" / name);
   }

@@ -75,4 +75,25 @@ TEST_CASE("a file appears whole or not at all, and names stay inside their folde
   CHECK(stays_inside("a/../x"));
 }
 
+TEST_CASE("an alpha channel is the mask only if it cuts something out") {
+  const Scratch scratch;
+  const cv::Mat object = blob_mask({40, 30}) == 255;
+  const auto read = [&](const cv::Mat& gray, const cv::Mat& alpha) {
+    cv::Mat both;
+    cv::merge(std::vector{gray, alpha}, both);
+    png_image png{};
+    png.version = PNG_IMAGE_VERSION;
+    png.width = 40;
+    png.height = 30;
+    png.format = PNG_FORMAT_GA;
+    REQUIRE(png_image_write_to_file(&png, (scratch / "m.png").c_str(), 0, both.data, 0, nullptr) != 0);
+    return read_mask(scratch / "m.png");
+  };
+  cv::Mat1b even(object.size(), 255);
+  CHECK(max_difference(read(even, object), object) == 0);
+  even(0, 0) = 254;
+  CHECK(max_difference(read(object, even), object) == 0);
+  CHECK(max_difference(read(object, even / 2), object) == 0);
+}
+
 }  // namespace stimforge::test

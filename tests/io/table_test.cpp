@@ -64,4 +64,21 @@ TEST_CASE("a file without a header keeps every row, repeats of the first include
   CHECK(table.number(1, 1) == 5);
 }
 
+TEST_CASE("decimal commas are not taken for separators, though no name is expected") {
+  for (const char* text : {"f1;f2;f3\n1,81;5,22;4,07\n2,5;3,5;4,5\n",
+                           "Run 1, day 2\nf1\tf2\tf3\n1,81\t5,22\t4,07\n2,5\t3,5\t4,5\n"}) {
+    const Table table = Table::parse(text, "t.csv");
+    REQUIRE(table.rows() == 2);
+    CHECK(table.number(0, table.column("f2")) == 5.22);
+  }
+  CHECK(Table::parse("a,b,tags\n1,2,x;y\n3,4,z;w\n", "t.csv").header().size() == 3);
+}
+
+TEST_CASE("a table of columns keeps its blank rows, and names a row in errors") {
+  const Table table = Table::from_columns("t.nc", {{"id", {"", "=b"}}, {"score", {"", "x"}}});
+  REQUIRE(table.rows() == 2);
+  CHECK(table.cell(1, 0) == "=b");
+  check_mentions(error_of([&] { return table.number(1, 1); }), {"t.nc, row 2"});
+}
+
 }  // namespace stimforge::test

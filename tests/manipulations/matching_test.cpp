@@ -168,6 +168,18 @@ TEST_CASE("radial matching keeps an image's orientations, and full matching its 
   CHECK(agreement > 0.99);
 }
 
+TEST_CASE("a small object on a plain ground still gets the set's spectrum, and stays dark") {
+  Scenes scenes = photos(1);
+  cv::Mat1f sky(128, 128, 200.0F);
+  const cv::Rect object(70, 50, 14, 9);
+  to_float(textured_image(object.size(), 1, 0) / 3).copyTo(sky(object));
+  scenes.push_back(make_scene(sky));
+  const Scene result = apply_chain_to_set(chain_of({"match_spectrum"}), scenes, Random(0)).back();
+  CHECK(relative_error(amplitudes(to_bytes(result.image)), mean_over(scenes, amplitudes)) < 0.02);
+  CHECK(cv::mean(result.image(object))[0] < 60);
+  CHECK(result.flags.contains("phases_moved"));
+}
+
 TEST_CASE("match_spectrum brings contexts together") {
   const Scenes scenes = photos(1);
   const std::vector<cv::Mat> images = matched({"match_spectrum kind=radial region=context"}, scenes);

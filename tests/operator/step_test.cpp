@@ -34,6 +34,41 @@ TEST_CASE("a mistyped step is an error that says what was meant") {
   check_mentions(error("swap region=object"), {"takes context"});
   check_mentions(error("texture iterations=2.5"), {"whole number"});
   check_mentions(error("fill level=nan"), {"not a number"});
+  check_mentions(error("rotate angle=+-10"), {"not a number"});
+  check_mentions(error("sigma=3px"), {"lacks its operator"});
+  check_mentions(error("texture neighborhood=4"), {"must be odd"});
+}
+
+TEST_CASE("only a name that is close is offered as what was meant") {
+  const Registry registry = builtin_operators();
+  const auto error = [&](const char* step) { return error_of([&] { parse_step(registry, step); }); };
+  check_mentions(error("blur region=background"), {"'background'. Valid: image, object, context"});
+  check_mentions(error("xylophone"), {"no name is close, and the nearest is"});
+  check_mentions(error("gaussian"), {"did you mean 'gaussian_noise'"});
+  check_mentions(error("grey"), {"did you mean 'gray'"});
+}
+
+TEST_CASE("a user's names are found in any letter case") {
+  struct Options {
+    double gain = 0;
+    Region side = Region::image;
+  };
+  auto mine =
+      Declaration<Options>("myDim", "", [](Scene scene, const Options&, StepInputs&) { return scene; })
+          .parameter("Gain", &Options::gain, "")
+          .choice("side", &Options::side, {"Left", "Right"}, "");
+  Registry registry;
+  registry.add(mine);
+  CHECK(to_string(parse_step(registry, "myDim Gain=2 side=right")) == "myDim region=image Gain=2 side=Right");
+  check_mentions(error_of([&] { Registry().add(mine.regions({})); }), {"no region"});
+}
+
+TEST_CASE("a step whose region is empty changes nothing, and says so") {
+  const Scene scene = blob_scene({40, 40}, 1, 0);
+  const Scene result =
+      apply_chain(parse_chain(builtin_operators(), {"blur region=boundary reach=0px"}), scene, Random(0));
+  CHECK(max_difference(result.image, scene.image) == 0);
+  CHECK(result.flags.contains("empty_region"));
 }
 
 TEST_CASE("every operator's full text reads back the same, and its reference is current") {

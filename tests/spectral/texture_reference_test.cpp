@@ -4,7 +4,6 @@
 #include <opencv2/core.hpp>
 #include <png.h>
 
-#include "spectral/texture_error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/spectral/texture/model.hpp"

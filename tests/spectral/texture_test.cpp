@@ -1,7 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include <tbb/global_control.h>
 
-#include "spectral/texture_error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/spectral/periodic.hpp"
 #include "stimforge/spectral/pyramid.hpp"
@@ -164,6 +163,30 @@ TEST_CASE("threads do not change a texture") {
     return synthesize_texture(analyze_texture(image), Random(0), {2});
   };
   CHECK(max_difference(run(1), run(4)) == 0);
+}
+
+TEST_CASE("a small region's texture fills the image, whatever its side") {
+  for (const int side : {224, 225, 7}) {
+    const cv::Mat image = dead_leaves({side, side}, 1);
+    cv::Mat1f stripes(image.size());
+    for (int x = 0; x < side; ++x) stripes.col(x) = x % 2 == 0 ? 88 : 168;
+    cv::Mat known = cv::Mat::zeros(image.size(), CV_8UC1);
+    known({2, 2, side / 16 + 2, side / 16 + 2}) = 255;
+    cv::Mat contrast;
+    cv::absdiff(extend_texture(stripes, known), 128, contrast);
+    CHECK((side < 24 || cv::countNonZero(contrast < 20) == 0));
+    CHECK(max_difference(extend_texture(image, known), image, known) == 0);
+  }
+}
+
+TEST_CASE("a synthesis can report its error after each iteration, and is the same for it") {
+  const TextureStatistics target = analyze_texture(dead_leaves({96, 96}, 1), {{3, 4, 7}});
+  std::vector<double> errors;
+  const cv::Mat result = synthesize_texture(target, Random(0), {.iterations = 8, .errors = &errors});
+  REQUIRE(errors.size() == 9);
+  CHECK(errors.back() < errors.front() / 4);
+  CHECK(errors.back() == texture_error(analyze_texture(result, {target.shape}), target));
+  CHECK(max_difference(result, synthesize_texture(target, Random(0), {8})) == 0);
 }
 
 }  // namespace stimforge::test

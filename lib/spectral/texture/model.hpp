@@ -80,6 +80,10 @@ struct AnalysisOptions {
 
 TextureStatistics analyze_texture(const cv::Mat& image, const AnalysisOptions& options = {});
 
+/// How far apart two textures are: the relative L2 error of each level's statistics, averaged within each
+/// kind of statistic and then over the kinds. Under 0.02 is a converged synthesis.
+double texture_error(const TextureStatistics& measured, const TextureStatistics& target);
+
 struct SynthesisOptions {
   int iterations = 50;
   /// Its size is the result's. By default, Gaussian noise of the analysed image's size.
@@ -87,6 +91,9 @@ struct SynthesisOptions {
   /// An image to keep where `keep_weight` (8-bit) is 255, as in inpainting. The rest grows to join it.
   cv::Mat keep = {};
   cv::Mat keep_weight = {};
+  /// If set, receives the texture_error of the start and after each iteration. That takes an analysis each
+  /// time.
+  std::vector<double>* errors = nullptr;
 };
 
 /// Noise with the texture's mean and colour covariance.

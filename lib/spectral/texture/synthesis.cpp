@@ -186,9 +186,16 @@ cv::Mat synthesize_texture(const TextureStatistics& texture, const Random& rando
   const bool is_gray = image.size() == 1;
   std::vector<Plane> previous = is_gray ? split_planes(to_channels(start, texture)) : std::vector<Plane>();
   Synthesiser synthesiser(texture, start.size());
+  const auto record_error = [&] {
+    if (options.errors == nullptr) return;
+    options.errors->push_back(texture_error(
+        analyze_texture(from_channels(merge_planes(image), texture), {texture.shape}), texture));
+  };
+  record_error();
   for (int iteration = 1; iteration <= options.iterations; ++iteration) {
     synthesiser.iterate(image, is_gray ? pace_of(iteration).overshoot : 0);
     if (keeps) image = split_planes(blend(kept, merge_planes(image), options.keep_weight));
+    record_error();
     if (!is_gray || iteration == options.iterations) continue;
     const double momentum = pace_of(iteration + 1).momentum;
     mix((cv::Mat1d(1, 2) << -momentum, 1 + momentum), previous, image);

@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/clip.hpp"
+#include "stimforge/core/error.hpp"
 #include "stimforge/core/fast_math.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/spectral/bins.hpp"
@@ -14,9 +15,17 @@
 namespace stimforge {
 namespace {
 
-/// Mirrors levels at 0 and 255, which converges twice as fast as clipping them.
+/// As a share of the picture's contrast.
+constexpr double most_drift = 0.5;
+
+/// Mirrors levels at 0 and 255, which converges twice as fast as clipping them. They come back only so far,
+/// or a very dark object would turn bright.
 STIMFORGE_VECTORISED void fold(float* levels, int count) {
-  for (int i = 0; i < count; ++i) levels[i] = 2 * clipped(levels[i]) - levels[i];
+  constexpr float furthest = 48;
+  for (int i = 0; i < count; ++i) {
+    const float level = clipped(levels[i]);
+    levels[i] = level - std::copysign(fast_min(std::abs(levels[i] - level), furthest), levels[i] - level);
+  }
 }
 
 double clipping_of(const Plane& image) {
@@ -55,17 +64,30 @@ bool nudge_phases(Plane& image) {
 
 bool has_moved_little(const cv::Mat& settled, const cv::Mat& drawn, const cv::Mat& signal,
                       const cv::Mat& unscrambled) {
-  constexpr double most_drift = 0.5;
   constexpr double least_scrambling_kept = 0.92;
   if (cv::norm(settled, drawn) > most_drift * cv::norm(signal)) return false;
-  return unscrambled.empty() || cv::norm(settled, unscrambled, cv::NORM_L2SQR) >=
-                                    least_scrambling_kept * cv::norm(drawn, unscrambled, cv::NORM_L2SQR);
+  return cv::norm(settled, unscrambled, cv::NORM_L2SQR) >=
+         least_scrambling_kept * cv::norm(drawn, unscrambled, cv::NORM_L2SQR);
 }
 
 }  // namespace
 
-cv::Mat settled_image(std::vector<Plane> planes, Overflow overflow, Scene& scene,
-                      const cv::Mat& unscrambled) {
+cv::Mat settled_match(Plane plane, Overflow overflow, Scene& scene) {
+  if (accepts_clipping(clipping_of(plane), overflow, scene)) return clipped_image({&plane, 1});
+  const cv::Mat drawn = plane.to_mat();
+  if (!nudge_phases(plane)) {
+    fail(
+        "the set's spectrum does not fit in 0 to 255 with this image; leave it out, lower the set's contrast "
+        "first, or allow overflow=clip");
+  }
+  cv::Mat settled = clipped_image({&plane, 1});
+  if (cv::norm(settled, drawn) > most_drift * cv::norm(drawn - cv::mean(drawn)))
+    scene.flags.insert("phases_moved");
+  return settled;
+}
+
+cv::Mat settled_scramble(std::vector<Plane> planes, Overflow overflow, Scene& scene,
+                         const cv::Mat& unscrambled) {
   double clipping = 0;
   for (const Plane& plane : planes) clipping = std::max(clipping, clipping_of(plane));
   if (accepts_clipping(clipping, overflow, scene)) return clipped_image(planes);

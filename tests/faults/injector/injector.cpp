@@ -23,9 +23,12 @@ const char* setting(const char* name) {
 }
 
 std::atomic<long> changes = 0;
+/// A sanitizer makes its folder for reports before anything else may be called.
+bool has_started = false;
 
 /// Returns whether the disk is full.
 bool count_change() {
+  if (!has_started) return false;
   const std::string_view fault = setting("FAULT");
   const long moment = std::strtol(setting("FAULT_AT"), nullptr, 10);
   const long change = changes++;
@@ -51,6 +54,7 @@ Function* real(const char* name) {
 }
 
 [[gnu::constructor]] void start() {
+  has_started = true;
   // A test runner may ignore it, and a terminal does not.
   std::signal(SIGINT, SIG_DFL);
   // Without its capabilities, root obeys a folder's permissions as any user does.
@@ -76,8 +80,7 @@ ssize_t write(int file, const void* bytes, size_t count) {
 }
 
 int mkdir(const char* path, mode_t mode) noexcept {
-  return count_change() && ::access(path, F_OK) != 0 ? no_space()
-                                                     : real<decltype(mkdir)>("mkdir")(path, mode);
+  return count_change() && ::access(path, F_OK) != 0 ? no_space() : ::mkdirat(AT_FDCWD, path, mode);
 }
 
 int rename(const char* from, const char* to) noexcept {

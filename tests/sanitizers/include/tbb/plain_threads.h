@@ -1,5 +1,5 @@
 // ThreadSanitizer cannot see how the system's TBB hands work between threads, so it would report every
-// parallel loop, and a suppression for that would hide the real races too. In its build, the two headers
+// parallel loop, and a suppression for that would hide the real races too. In its build, the headers
 // beside this one stand in for TBB's, on threads whose order it does see.
 #pragma once
 
@@ -9,10 +9,17 @@
 #include <thread>
 #include <vector>
 
+#include <opencv2/core.hpp>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
 namespace tbb::plain {
+
+/// OpenCV is not instrumented either. So it gets no threads, and makes what it would make on first use now.
+inline const bool is_opencv_ready = [] {
+  cv::setNumThreads(0);
+  return !cv::Mat(cv::Mat::zeros(1, 1, CV_8U)).empty();
+}();
 
 inline thread_local bool is_worker = false;
 

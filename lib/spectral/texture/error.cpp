@@ -1,10 +1,13 @@
-#include "spectral/texture_error.hpp"
+#include "stimforge/core/error.hpp"
+
+#include <algorithm>
+#include <cmath>
 
 #include <opencv2/core.hpp>
 
-#include "stimforge/core/error.hpp"
+#include "stimforge/spectral/texture/model.hpp"
 
-namespace stimforge::test {
+namespace stimforge {
 namespace {
 
 using Slice = std::vector<double>;
@@ -64,4 +67,4 @@ double texture_error(const TextureStatistics& measured, const TextureStatistics&
   return error;
 }
 
-}  // namespace stimforge::test
+}  // namespace stimforge
