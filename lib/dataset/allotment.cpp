@@ -19,8 +19,13 @@ Allotment::Allotment(std::vector<Claim> claims, const std::vector<std::uint32_t>
   for (const std::size_t claim : order) {
     while (chosen_[claim].size() < claims_[claim].wanted) {
       std::vector<bool> asked(claims_.size());
-      if (!take_free(claim) && !take_from_another(claim, asked)) break;
+      if (!take_free(claim) && !take_from_another(claim, asked, false)) break;
     }
+  }
+  for (const std::size_t claim : order) {
+    if (claims_[claim].wanted != all || !chosen_[claim].empty()) continue;
+    std::vector<bool> asked(claims_.size());
+    take_from_another(claim, asked, true);
   }
 }
 
@@ -45,14 +50,15 @@ bool Allotment::take_free(std::size_t claim) {
   return false;
 }
 
-bool Allotment::take_from_another(std::size_t claim, std::vector<bool>& asked) {
+bool Allotment::take_from_another(std::size_t claim, std::vector<bool>& asked, bool has_none) {
   asked[claim] = true;
   const auto& photos = claims_[claim].photos;
   for (std::size_t rank = 0; rank < photos.size(); ++rank) {
     if (!went_elsewhere(claim, rank) || is_vetoed(claim, rank)) continue;
     const Owner owner = owners_.at(photos[rank]);
     if (owner.claim == the_user || asked[owner.claim] || !usable_(claim, rank)) continue;
-    if (!take_free(owner.claim) && !take_from_another(owner.claim, asked)) continue;
+    const bool gives_up = has_none && claims_[owner.claim].wanted == all && chosen_[owner.claim].size() > 1;
+    if (!gives_up && !take_free(owner.claim) && !take_from_another(owner.claim, asked, has_none)) continue;
     chosen_[owner.claim].erase(owner.rank);
     owners_[photos[rank]] = {claim, rank};
     chosen_[claim].insert(rank);

@@ -9,9 +9,12 @@
 namespace stimforge {
 
 /// Shares out photos among categories, so that none serves two. Categories with the fewest photos choose
-/// first, and one that runs short takes a photo from another that has a spare.
+/// first, and one that runs short takes a photo from another that has a spare. One that wants all gives
+/// up a photo only so that another has any.
 class Allotment {
  public:
+  static constexpr std::size_t all = SIZE_MAX;
+
   struct Claim {
     /// Best first; a rank is a position here.
     std::vector<std::uint32_t> photos;
@@ -32,7 +35,7 @@ class Allotment {
     std::size_t rank;
   };
   bool take_free(std::size_t claim);
-  bool take_from_another(std::size_t claim, std::vector<bool>& asked);
+  bool take_from_another(std::size_t claim, std::vector<bool>& asked, bool has_none);
 
   std::vector<Claim> claims_;
   Usable usable_;

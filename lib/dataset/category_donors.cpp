@@ -12,8 +12,9 @@ namespace {
 
 class CategoryDonors {
  public:
-  explicit CategoryDonors(const DonorRequest& request)
+  CategoryDonors(const DonorRequest& request, const Progress& progress)
       : request_(request),
+        progress_(progress),
         pool_(request.pool),
         slot_of_(pool_.categories.size(), no_slot),
         queues_(request.select.categories.size()) {
@@ -102,7 +103,12 @@ class CategoryDonors {
     Donor donor{.id = photo.id, .photo = index, .category = request_.select.categories[slot]};
     for (const std::uint32_t instance : photo.instances) {
       if (slot_of_[pool_.instances[instance].category] == no_slot) continue;
-      const RunMask outline = pool_.outline(pool_.instances[instance]);
+      RunMask outline;
+      try {
+        outline = pool_.outline(pool_.instances[instance]);
+      } catch (const Error& error) {
+        progress_.note(fmt::format("passed over as a donor: {}", error.what()));
+      }
       if (outline.empty()) return std::nullopt;
       donor.erased |= with_slivers(outline.box(), photo.size);
     }
@@ -113,6 +119,7 @@ class CategoryDonors {
   }
 
   const DonorRequest& request_;
+  const Progress& progress_;
   const Dataset& pool_;
   std::vector<std::size_t> slot_of_;
   std::vector<Queue> queues_;
@@ -156,7 +163,7 @@ std::vector<Seat> seats_of(const std::vector<Source*>& sources, const DonorReque
 void assign_category_donors(const std::vector<Source*>& sources, const DonorRequest& request,
                             const Progress& progress) {
   const std::vector<Seat> seats = seats_of(sources, request);
-  CategoryDonors donors(request);
+  CategoryDonors donors(request, progress);
   for (const auto& [source, donor, slot] : seats) {
     if (!donor->id.empty()) *donor = donors.kept(*source, donor->id, slot);
   }

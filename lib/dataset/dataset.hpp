@@ -55,6 +55,8 @@ struct Dataset {
   std::vector<std::string> categories;
   std::vector<Photo> photos;
   std::vector<Instance> instances;
+  /// In a folder of images, the mask beside each photo, or "".
+  std::vector<std::string> mask_files = {};
 
   /// The object's pixels; empty if it has no outline. A malformed outline is an error that names it.
   /// Safe to call from many threads.

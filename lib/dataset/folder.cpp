@@ -1,32 +1,27 @@
 #include "stimforge/dataset/folder.hpp"
 
-#include <algorithm>
-#include <set>
-
-#include <opencv2/core.hpp>
-
 #include "stimforge/core/error.hpp"
-#include "stimforge/core/mask.hpp"
 #include "stimforge/core/parallel.hpp"
-#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/wording.hpp"
 #include "stimforge/dataset/listing.hpp"
+#include "stimforge/dataset/own_mask.hpp"
 
 namespace stimforge {
 namespace {
 
-namespace fs = std::filesystem;
-
 const Endings mesh_endings = {".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3ds", ".off"};
 
-/// Masks are sought by name, so their letter case cannot be just any.
-const std::vector<std::string> mask_spellings = [] {
-  std::vector<std::string> spellings;
-  for (const char* extension : {".png", ".PNG", ".Png"}) {
-    for (const char* word : {".mask", "_mask", ".Mask", "_Mask", ".MASK", "_MASK"})
-      spellings.push_back(std::string(word) + extension);
-  }
-  return spellings;
-}();
+void note_left_out(const Path& folder, std::vector<std::string> files, std::string_view reason,
+                   const Progress& progress) {
+  if (files.empty()) return;
+  for (std::string& file : files) file = folder / file;
+  progress.note(fmt::format("Left out, {}: {}.", reason, first_few(files)));
+}
+
+void take_out_masks(Dataset& dataset, const Progress& progress) {
+  note_left_out(dataset.folder, pair_masks(dataset),
+                "as masks that no image uses (rename any that is a stimulus)", progress);
+}
 
 Dataset list_photos(const Path& folder, Endings endings, Dataset::Kind kind) {
   Dataset dataset;
@@ -38,17 +33,6 @@ Dataset list_photos(const Path& folder, Endings endings, Dataset::Kind kind) {
     Photo& photo = dataset.photos.emplace_back();
     photo.id = photo.file_name = file;
   }
-  std::set<Path> stems;
-  for (const Photo& photo : dataset.photos) stems.insert(Path(photo.id).replace_extension());
-  // Without an image to belong to, "wearing_mask.png" is an image itself.
-  std::erase_if(dataset.photos, [&](const Photo& photo) {
-    if (!has_ending(photo.id, mask_endings)) return false;
-    const std::size_t stem_length = photo.id.size() - mask_endings.begin()->size();
-    if (!stems.contains(photo.id.substr(0, stem_length))) return false;
-    if (std::ranges::count(mask_spellings, photo.id.substr(stem_length)) == 0)
-      fail("{}: write the ending of a mask's name in lower case", (folder / photo.id).string());
-    return true;
-  });
   return dataset;
 }
 
@@ -60,16 +44,13 @@ Dataset list_by_category(const Path& folder, Endings endings, Dataset::Kind kind
     loose.push_back(photo.id);
     return true;
   });
+  if (kind == Dataset::Kind::images) take_out_masks(dataset, progress);
   if (dataset.photos.empty()) {
     fail("{} holds no {} as <category>/<file>{}", folder.string(),
          kind == Dataset::Kind::meshes ? "meshes" : "images",
          kind == Dataset::Kind::meshes ? "" : "; for COCO photos, give their annotation file too");
   }
-  if (!loose.empty()) {
-    progress.note(fmt::format("Left out, for being in no category's folder: {}{}.",
-                              (folder / loose.front()).string(),
-                              loose.size() > 1 ? fmt::format(" and {} more", loose.size() - 1) : ""));
-  }
+  note_left_out(folder, loose, "for being in no category's folder", progress);
   for (std::uint32_t i = 0; i < dataset.photos.size(); ++i) {
     const std::string category = *Path(dataset.photos[i].id).begin();
     if (dataset.categories.empty() || dataset.categories.back() != category)
@@ -83,37 +64,14 @@ Dataset list_by_category(const Path& folder, Endings endings, Dataset::Kind kind
 
 }  // namespace
 
-cv::Mat alpha_mask(const Picture& picture) { return cuts_out(picture.alpha) ? picture.alpha : cv::Mat(); }
-
-void find_ground(Scene& scene, const Picture& picture, const cv::Mat& mask, double level) {
-  if (!mask.empty() && mask.data == picture.alpha.data)
-    scene.ground = flat_image(scene.image.size(), scene.image.type(), level);
-}
-
-cv::Mat read_own_mask(const Path& image, const Picture& picture) {
-  for (const std::string& ending : mask_spellings) {
-    const Path path = Path(image).replace_extension().concat(ending);
-    if (!fs::exists(path)) continue;
-    cv::Mat mask = read_mask(path);
-    if (mask.size() != picture.pixels.size()) {
-      fail("{}: the mask is {}x{} but the image is {}x{}", path.string(), mask.cols, mask.rows,
-           picture.pixels.cols, picture.pixels.rows);
-    }
-    if (cv::countNonZero(mask >= 128) == 0) fail("{}: the mask is empty", path.string());
-    return mask;
-  }
-  return alpha_mask(picture);
-}
-
 Dataset read_image_folder(const Path& folder, const Progress& progress) {
   Dataset dataset = list_by_category(folder, image_endings, Dataset::Kind::images, progress);
   std::vector<RunMask> outlines(dataset.photos.size());
   for_each_index(dataset.photos.size(), [&](std::size_t i) {
     try {
-      const Path path = dataset.path_of(dataset.photos[i]);
-      const Picture picture = read_image(path, {.gray = true});
+      const Picture picture = read_image(dataset.path_of(dataset.photos[i]), {.gray = true});
       dataset.photos[i].size = picture.pixels.size();
-      if (const cv::Mat mask = read_own_mask(path, picture); !mask.empty())
+      if (const cv::Mat mask = read_own_mask(dataset, i, picture); !mask.empty())
         outlines[i] = RunMask::from_pixels(mask);
     } catch (const Error&) {
       dataset.photos[i].size = {};
@@ -125,8 +83,9 @@ Dataset read_image_folder(const Path& folder, const Progress& progress) {
   return dataset;
 }
 
-Dataset read_background_folder(const Path& folder) {
+Dataset read_background_folder(const Path& folder, const Progress& progress) {
   Dataset dataset = list_photos(folder, image_endings, Dataset::Kind::images);
+  take_out_masks(dataset, progress);
   if (dataset.photos.empty()) fail("{} holds no images", folder.string());
   return dataset;
 }

@@ -7,7 +7,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/resample.hpp"
-#include "stimforge/dataset/folder.hpp"
+#include "stimforge/dataset/own_mask.hpp"
 
 namespace stimforge {
 namespace {
@@ -109,7 +109,7 @@ FramedPhoto frame_photo(const Dataset& dataset, const Instance& instance, const 
   const bool has_own_mask = dataset.kind == Dataset::Kind::images;
   const ImageRequest request{gray, has_own_mask ? std::nullopt : std::optional(photo.size)};
   const Picture picture = with_context(path.string(), [&] { return decode_image(bytes, request); });
-  const cv::Mat own_mask = has_own_mask ? read_own_mask(path, picture) : cv::Mat();
+  const cv::Mat own_mask = has_own_mask ? read_own_mask(dataset, instance.photo, picture) : cv::Mat();
   scene.image = with_channels(
       resample_padded(picture.flattened(frame.pad), object.window, frame.size, frame.pad), channels);
   scene.mask = object.mask;

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "stimforge/core/wording.hpp"
+
 namespace stimforge {
 namespace {
 
@@ -39,11 +41,16 @@ std::size_t Funnel::left() const {
 std::string Funnel::explain() const {
   std::vector<Count> strictest_first = removed;
   std::ranges::stable_sort(strictest_first, std::greater(), &Count::second);
-  std::string text = fmt::format("it has {} instances", instances);
+  std::string text = "it has " + counted(instances, "instance");
   for (const auto& [rule, count] : strictest_first) {
     if (count > 0) text += fmt::format(", the rule '{}' removed {}", rule, count);
   }
-  return missing_photo.empty() ? text : fmt::format("{} (one missing photo is {})", text, missing_photo);
+  if (!missing_photo.empty()) text += fmt::format(" (one missing photo is {})", missing_photo);
+  if (photos_taken == 0) return text;
+  return fmt::format(
+      "{}. A photo serves one category, and another category took {} of this one's; name fewer "
+      "with --categories",
+      text, photos_taken);
 }
 
 std::string tabulate(const std::vector<Funnel>& funnels) {

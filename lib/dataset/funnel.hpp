@@ -19,12 +19,14 @@ struct Funnel {
   /// By rule, in the order they are applied.
   std::vector<std::pair<std::string, std::size_t>> removed = required_rules();
   std::size_t chosen = 0;
+  /// Eligible photos that went to another category.
+  std::size_t photos_taken = 0;
   /// One of the files that were not found.
   std::string missing_photo;
 
   void remove(const std::string& rule, std::size_t count = 1);
   [[nodiscard]] std::size_t left() const;
-  /// "of 12 instances, the rule 'in frame' removed 3, ...", the strictest rule first.
+  /// "it has 12 instances, the rule 'in frame' removed 3, ...", the strictest rule first.
   [[nodiscard]] std::string explain() const;
 
  private:

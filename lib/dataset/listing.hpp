@@ -14,7 +14,7 @@ using Endings = std::initializer_list<std::string_view>;
 /// Formats that cannot be decoded are listed too, so that they are named instead of silently left out.
 inline const Endings image_endings = {".jpg",  ".jpeg", ".jfif", ".png", ".tif",
                                       ".tiff", ".webp", ".bmp",  ".gif", ".heic"};
-/// Of the mask of NAME.jpg. They are equally long.
+/// Of the label image of NAME.jpg. They are equally long.
 inline const Endings mask_endings = {".mask.png", "_mask.png"};
 
 /// In any letter case.

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_map>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/core/wording.hpp"
 #include "stimforge/dataset/allotment.hpp"
+#include "stimforge/dataset/listed_rows.hpp"
 #include "stimforge/dataset/shortlist.hpp"
 
 namespace stimforge {
@@ -15,12 +16,15 @@ namespace {
 
 using Veto = SelectionRow::Veto;
 
-/// A row of the user's selection, found in the data.
-struct Listed {
-  const SelectionRow* row;
-  std::size_t slot;
-  Candidate candidate;
-};
+/// Otherwise a wrong folder would show only as too few sources.
+void check_finds_photos(const Dataset& dataset) {
+  if (dataset.photos.empty() ||
+      std::ranges::any_of(dataset.photos, [&](const Photo& photo) { return dataset.is_available(photo); }))
+    return;
+  fail("{}: none of its photos is in {}{}; {}, for one, is missing. Give --images the folder that holds them",
+       dataset.name, dataset.folder.string(), dataset.download ? " or has an http or https coco_url" : "",
+       dataset.photos.front().file_name);
+}
 
 /// A slot is a position in the request's list of categories.
 class Selector {
@@ -40,15 +44,18 @@ class Selector {
   }
 
   std::vector<Source> select() {
-    find_listed_rows();
+    check_finds_photos(dataset_);
+    listed_ = find_listed_rows(request_, is_task_);
     make_shortlists();
     veto_deleted_rows();
     const Allotment allotment = allot(true);
+    if (const auto names = crowded_out(allotment); !names.empty()) return select_without(names);
+    for (const Shortlist& shortlist : shortlists_) std::ranges::for_each(shortlist.problems, progress_.note);
 
     std::vector<Source> sources;
     sources.reserve(listed_.size());
     for (const Listed& listed : listed_)
-      sources.push_back(to_source(listed.slot, listed.candidate, listed.row));
+      sources.push_back(to_source(slot_of(listed.category), listed.candidate, listed.row));
     std::vector<Funnel> funnels;
     for (std::size_t slot = 0; slot < categories_.size(); ++slot) {
       for (const std::size_t rank : allotment.chosen(slot))
@@ -60,92 +67,32 @@ class Selector {
 
     std::ranges::sort(sources, {}, [&](const Source& source) {
       const std::string& photo = source.photo().id;
-      return std::tuple(slot_of(source.instance()), source.vetoed, photo.size(), std::string_view(photo),
-                        source.instance_index);
+      return std::tuple(slot_of(source.instance().category), source.vetoed, photo.size(),
+                        std::string_view(photo), source.instance_index);
     });
     return sources;
   }
 
  private:
-  [[nodiscard]] std::size_t slot_of(const Instance& instance) const {
-    return std::ranges::find(categories_, instance.category) - categories_.begin();
+  [[nodiscard]] std::size_t slot_of(std::uint32_t category) const {
+    return std::ranges::find(categories_, category) - categories_.begin();
   }
   [[nodiscard]] std::uint32_t photo_of(const Candidate& candidate) const {
     return dataset_.instances[candidate.instance].photo;
   }
+  [[nodiscard]] bool has_rows(std::size_t slot) const {
+    return std::ranges::count(listed_, categories_[slot], &Listed::category) > 0;
+  }
   [[nodiscard]] std::size_t count_listed(std::size_t slot, Veto veto) const {
-    return std::ranges::count_if(
-        listed_, [&](const Listed& listed) { return listed.slot == slot && listed.row->veto == veto; });
-  }
-
-  [[nodiscard]] std::string unmet_need(const Candidate& candidate) const {
-    if (!request_.unmet_need || candidate.box.empty()) return {};
-    return request_.unmet_need(
-        frame_object(dataset_, dataset_.instances[candidate.instance], request_.frame));
-  }
-
-  [[nodiscard]] Listed check_row(const SelectionRow& row, const std::vector<std::uint32_t>& matches) const {
-    if (matches.empty()) {
-      fail("{}: {} has no annotation '{}'{}", row.where, dataset_.name, row.annotation_id,
-           lower_case(row.annotation_id).find("e+") == std::string::npos
-               ? ""
-               : "; a spreadsheet has rounded the id");
-    }
-    const auto in_photo = [&](std::uint32_t index) {
-      return row.image_id.empty() || dataset_.photo_of(dataset_.instances[index]).id == row.image_id;
-    };
-    if (std::ranges::count_if(matches, in_photo) != 1) {
-      fail("{}: annotation {} is in image {}, but image_id is '{}'", row.where, row.annotation_id,
-           dataset_.photo_of(dataset_.instances[matches.front()]).id, row.image_id);
-    }
-    const std::uint32_t index = *std::ranges::find_if(matches, in_photo);
-    const Instance& instance = dataset_.instances[index];
-    if (!is_task_[instance.category] ||
-        (!row.category.empty() && dataset_.find_category(row.category) != instance.category)) {
-      fail("{}: annotation {} is of the category '{}'", row.where, instance.id,
-           dataset_.categories[instance.category]);
-    }
-    const auto assessed =
-        assess_photo(dataset_, instance.photo, instance.category, is_task_, request_.options, request_.frame);
-    const Candidate& candidate = *std::ranges::find(assessed, index, &Candidate::instance);
-    if (row.veto == Veto::none) {
-      const std::string rule =
-          candidate.broken_rule ? rule_name(*candidate.broken_rule) : unmet_need(candidate);
-      if (!rule.empty()) {
-        fail("{}: annotation {} of {} breaks the rule '{}'", row.where, instance.id,
-             dataset_.photo_of(instance).file_name, rule);
-      }
-    }
-    return {&row, slot_of(instance), candidate};
-  }
-
-  void find_listed_rows() {
-    if (request_.rows.empty()) return;
-    std::unordered_map<std::string, std::vector<std::uint32_t>> matches;
-    for (const SelectionRow& row : request_.rows) matches[row.annotation_id];
-    for (std::uint32_t index = 0; index < dataset_.instances.size(); ++index) {
-      if (const auto found = matches.find(dataset_.instances[index].id); found != matches.end())
-        found->second.push_back(index);
-    }
-    std::vector<const SelectionRow*> rows;
-    for (const SelectionRow& row : request_.rows) {
-      // A vetoed image may have been removed from its folder since.
-      const bool is_gone =
-          dataset_.kind != Dataset::Kind::annotations && matches.at(row.annotation_id).empty();
-      if (row.veto == Veto::none || !is_gone) rows.push_back(&row);
-    }
-    listed_.resize(rows.size());
-    for_each_index(rows.size(), [&](std::size_t i) {
-      listed_[i] = check_row(*rows[i], matches.at(rows[i]->annotation_id));
+    return std::ranges::count_if(listed_, [&](const Listed& listed) {
+      return listed.category == categories_[slot] && listed.row->veto == veto;
     });
+  }
 
-    std::vector<bool> is_used(dataset_.photos.size());
-    for (const Listed& listed : listed_) {
-      if (listed.row->veto != Veto::none) continue;
-      if (is_used[photo_of(listed.candidate)])
-        fail("{}: an earlier row uses the same photo", listed.row->where);
-      is_used[photo_of(listed.candidate)] = true;
-    }
+  bool is_usable(std::size_t slot, std::size_t rank) {
+    auto& need = needs_[slot][rank];
+    if (!need) need = request_.unmet_need_of(shortlists_[slot].ranked[rank]);
+    return need->empty();
   }
 
   void make_shortlists() {
@@ -160,14 +107,13 @@ class Selector {
       const auto& ranked = shortlists_[slot].ranked;
       needs_[slot].resize(ranked.size());
       for_each_index(std::min(ranked.size(), wanted(slot)),
-                     [&](std::size_t rank) { needs_[slot][rank] = unmet_need(ranked[rank]); });
+                     [&](std::size_t rank) { needs_[slot][rank] = request_.unmet_need_of(ranked[rank]); });
     });
-    for (const Shortlist& shortlist : shortlists_) std::ranges::for_each(shortlist.problems, progress_.note);
   }
 
   [[nodiscard]] std::size_t wanted(std::size_t slot) const {
     if (request_.options.per_category) return *request_.options.per_category;
-    return request_.rows.empty() ? SIZE_MAX : count_listed(slot, Veto::none);
+    return request_.rows.empty() ? Allotment::all : count_listed(slot, Veto::none);
   }
 
   /// Without `with_edits`, this is the choice that the user's file showed before it was edited.
@@ -178,46 +124,69 @@ class Selector {
       for (const Candidate& candidate : shortlists_[slot].ranked)
         claims[slot].photos.push_back(photo_of(candidate));
       claims[slot].wanted = with_edits ? wanted(slot) - std::min(wanted(slot), count_listed(slot, Veto::none))
-                                       : request_.earlier_count;
+                                       : request_.earlier_count.value_or(0);
     }
     for (const Listed& listed : listed_) {
       if (!with_edits && listed.row->veto != Veto::replaced) continue;
       if (listed.row->veto == Veto::none) {
         taken.push_back(photo_of(listed.candidate));
       } else {
-        claims[listed.slot].vetoed.insert(photo_of(listed.candidate));
+        claims[slot_of(listed.category)].vetoed.insert(photo_of(listed.candidate));
       }
     }
-    return {std::move(claims), taken, [this](std::size_t slot, std::size_t rank) {
-              auto& need = needs_[slot][rank];
-              if (!need) need = unmet_need(shortlists_[slot].ranked[rank]);
-              return need->empty();
-            }};
+    return {std::move(claims), taken,
+            [this](std::size_t slot, std::size_t rank) { return is_usable(slot, rank); }};
   }
 
   // Otherwise a source whose row was deleted, or given other ids, would simply be chosen again.
   void veto_deleted_rows() {
-    if (request_.earlier_count == 0) return;
-    std::vector<int> missing(categories_.size(), request_.earlier_count);
+    if (!request_.earlier_count) return;
+    std::vector<int> missing(categories_.size(), *request_.earlier_count);
     std::vector<bool> is_listed(dataset_.photos.size());
     for (const Listed& listed : listed_) {
-      const bool is_unedited = listed.row->source_id == to_source(listed.slot, listed.candidate, nullptr).id;
-      if (is_unedited && listed.row->veto != Veto::replaced) --missing[listed.slot];
+      const bool is_unedited =
+          listed.row->source_id == to_source(slot_of(listed.category), listed.candidate, nullptr).id;
+      if (is_unedited && listed.row->veto != Veto::replaced) --missing[slot_of(listed.category)];
       is_listed[photo_of(listed.candidate)] = true;
     }
     const Allotment before = allot(false);
     for (std::size_t slot = 0; slot < categories_.size(); ++slot) {
       // A category without any row may be new to the set.
-      if (std::ranges::count(listed_, slot, &Listed::slot) == 0) continue;
+      if (!has_rows(slot)) continue;
       for (const std::size_t rank : before.chosen(slot)) {
         const Candidate& candidate = shortlists_[slot].ranked[rank];
         if (is_listed[photo_of(candidate)] || missing[slot] <= 0) continue;
         --missing[slot];
         progress_.note(fmt::format("annotation {} is no longer in the selection file, so it counts as vetoed",
                                    dataset_.instances[candidate.instance].id));
-        listed_.push_back({&deleted_row_, slot, candidate});
+        listed_.push_back({&deleted_row_, categories_[slot], candidate});
       }
     }
+  }
+
+  /// The categories to leave out: they could have had a source, were it not for the others.
+  std::vector<std::string> crowded_out(const Allotment& allotment) {
+    std::vector<std::string> names;
+    if (request_.has_named_categories || request_.options.per_category) return names;
+    for (std::size_t slot = 0; slot < categories_.size(); ++slot) {
+      if (!allotment.chosen(slot).empty() || has_rows(slot)) continue;
+      std::size_t rank = 0;
+      while (rank < needs_[slot].size() && !is_usable(slot, rank)) ++rank;
+      if (rank < needs_[slot].size()) names.push_back(request_.options.categories[slot]);
+    }
+    return names;
+  }
+
+  // Anew, since flags and ranks depend on which categories the set has.
+  [[nodiscard]] std::vector<Source> select_without(const std::vector<std::string>& names) const {
+    progress_.note(fmt::format("Left out, since {}: {}. To choose the categories, give --categories.",
+                               request_.rows.empty() ? "other categories took all their photos"
+                                                     : "the selection file has none of them",
+                               first_few(names, "'")));
+    SelectionRequest fewer = request_;
+    std::erase_if(fewer.options.categories,
+                  [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
+    return select_sources(fewer, progress_);
   }
 
   Funnel final_funnel(std::size_t slot, const Allotment& allotment) {
@@ -226,7 +195,8 @@ class Selector {
     funnel.chosen = count_listed(slot, Veto::none) + allotment.chosen(slot).size();
     std::set<std::uint32_t> kept;
     for (const Listed& listed : listed_) {
-      if (listed.slot == slot && listed.row->veto == Veto::none) kept.insert(photo_of(listed.candidate));
+      if (listed.category == categories_[slot] && listed.row->veto == Veto::none)
+        kept.insert(photo_of(listed.candidate));
     }
     for (std::size_t rank = 0; rank < needs_[slot].size(); ++rank) {
       if (kept.contains(photo_of(shortlists_[slot].ranked[rank]))) continue;
@@ -236,6 +206,7 @@ class Selector {
         funnel.remove(*need);
       } else if (allotment.went_elsewhere(slot, rank)) {
         funnel.remove(one_per_photo_rule);
+        ++funnel.photos_taken;
       }
     }
     return funnel;
@@ -244,8 +215,8 @@ class Selector {
   void check_count(const Funnel& funnel) const {
     const std::size_t least = request_.options.per_category.value_or(1);
     if (funnel.chosen < least) {
-      fail("{}: too few sources of '{}': {} wanted, {} eligible; {}", dataset_.name, funnel.category, least,
-           funnel.chosen, funnel.explain());
+      fail("{}: too few sources of '{}': {}{} wanted, {} eligible; {}", dataset_.name, funnel.category,
+           request_.options.per_category ? "" : "at least ", least, funnel.chosen, funnel.explain());
     }
     if (request_.options.per_category && funnel.chosen > least) {
       fail(
@@ -288,6 +259,11 @@ class Selector {
 };
 
 }  // namespace
+
+std::string SelectionRequest::unmet_need_of(const Candidate& candidate) const {
+  if (!unmet_need || candidate.box.empty()) return {};
+  return unmet_need(frame_object(*dataset, dataset->instances[candidate.instance], frame));
+}
 
 std::vector<Source> select_sources(const SelectionRequest& request, const Progress& progress) {
   return Selector(request, progress).select();

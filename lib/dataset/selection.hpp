@@ -26,8 +26,13 @@ struct SelectionRequest {
   /// An earlier selection to keep to. Its vetoed and deleted rows are replaced, and the others stay as they
   /// are.
   std::vector<SelectionRow> rows;
-  /// How many of each category it had before it was edited; 0 if unknown, or all.
-  int earlier_count = 0;
+  /// How many of each category it had before it was edited, if that was a known number.
+  std::optional<int> earlier_count = std::nullopt;
+  /// If the user named none and wants all of each, a category whose photos all go to others is left out.
+  bool has_named_categories = true;
+
+  /// `unmet_need`, of a candidate in its frame.
+  [[nodiscard]] std::string unmet_need_of(const Candidate& candidate) const;
 };
 
 /// Sources by category, then by photo, vetoed ones included. Notes the funnel. Too few is an error.

@@ -1,5 +1,8 @@
 #include "stimforge/dataset/selection_table.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/io/sha256.hpp"
@@ -9,6 +12,8 @@ namespace stimforge {
 namespace {
 
 constexpr const char* replaced = "replaced";
+/// A bar within a donor's id, since a bare one separates the donors of several views.
+constexpr std::string_view escaped_bar = "\\|";
 
 std::string donor_column(DonorKind kind) {
   return (kind == DonorKind::incongruent ? "" : donor_kind_names()[static_cast<int>(kind)] + '_') +
@@ -35,26 +40,52 @@ SelectionRow::Veto read_veto(const std::string& cell, const std::string& where) 
   fail("{}: the veto column holds '{}'; write yes to veto the source, or leave it empty", where, cell);
 }
 
-std::string donor_ids(const Source& source, DonorKind kind) {
+std::string donor_ids(const Source& source, DonorKind kind, std::string_view bar) {
+  if (!source.donors.contains(kind)) return {};
   std::vector<std::string> ids;
-  if (source.donors.contains(kind)) {
-    for (const Donor& donor : source.donors.at(kind)) ids.push_back(donor.id);
+  for (const Donor& donor : source.donors.at(kind)) {
+    std::string& id = ids.emplace_back();
+    for (const char& letter : donor.id) id += letter == '|' ? bar : std::string_view(&letter, 1);
   }
   return join(ids, "|");
 }
 
-/// The cells that decide which stimuli are made.
-std::vector<std::string> deciding_cells(const Source& source, const std::set<DonorKind>& more_donors) {
-  std::vector<std::string> cells = {source.id,
-                                    source.vetoed ? replaced : "",
-                                    source.category,
-                                    source.photo().id,
-                                    source.instance().id,
-                                    donor_ids(source, DonorKind::incongruent),
-                                    donor_ids(source, DonorKind::congruent),
-                                    source.mesh,
-                                    source.condition};
-  for (const DonorKind kind : more_donors) cells.push_back(donor_ids(source, kind));
+std::vector<std::string> split_donor_ids(std::string cell) {
+  // No id has a zero, so one stands in for each escaped bar.
+  for (std::size_t at = 0; (at = cell.find(escaped_bar, at)) != std::string::npos;)
+    cell.replace(at, escaped_bar.size(), 1, '\0');
+  std::vector<std::string> ids = split(cell, '|');
+  for (std::string& id : ids) std::ranges::replace(id, '\0', '|');
+  return ids;
+}
+
+struct Column {
+  std::string name;
+  std::function<std::string(const Source&)> cell;
+};
+
+/// The columns that decide which stimuli are made. `bar` is written for a bar within a donor's id.
+std::vector<Column> deciding_columns(const std::vector<Source>& sources, std::string_view bar) {
+  const auto donors = [bar](DonorKind kind) {
+    return Column{donor_column(kind), [=](const Source& source) { return donor_ids(source, kind, bar); }};
+  };
+  std::vector<Column> columns = {{"source_id", &Source::id},
+                                 {"veto", [](const Source& source) { return source.vetoed ? replaced : ""; }},
+                                 {"category", &Source::category},
+                                 {"image_id", [](const Source& source) { return source.photo().id; }},
+                                 {"annotation_id", [](const Source& source) { return source.instance().id; }},
+                                 donors(DonorKind::incongruent),
+                                 donors(DonorKind::congruent),
+                                 {"mesh", &Source::mesh},
+                                 {"condition", &Source::condition}};
+  for (const DonorKind kind : kinds_by_category(sources)) columns.push_back(donors(kind));
+  return columns;
+}
+
+std::vector<std::string> cells_of(const Source& source, const std::vector<Column>& columns) {
+  std::vector<std::string> cells;
+  cells.reserve(columns.size());
+  for (const Column& column : columns) cells.push_back(column.cell(source));
   return cells;
 }
 
@@ -100,7 +131,7 @@ std::vector<SelectionRow> read_selection(const Path& path) {
                     mesh(row),
                     source_id(row),
                     selected_with(row)});
-    for (const auto& [kind, ids] : donors) rows.back().donors[kind] = split(ids(row), '|');
+    for (const auto& [kind, ids] : donors) rows.back().donors[kind] = split_donor_ids(ids(row));
   }
   if (rows.empty()) fail("{}: it lists no sources", path.string());
   return rows;
@@ -108,17 +139,9 @@ std::vector<SelectionRow> read_selection(const Path& path) {
 
 std::string selection_csv(const std::vector<Source>& sources, const FrameOptions& frame,
                           const std::string& selected_with) {
-  const std::set<DonorKind> more_donors = kinds_by_category(sources);
-  std::vector<std::string> header = {"source_id",
-                                     "veto",
-                                     "category",
-                                     "image_id",
-                                     "annotation_id",
-                                     donor_column(DonorKind::incongruent),
-                                     donor_column(DonorKind::congruent),
-                                     "mesh",
-                                     "condition"};
-  for (const DonorKind kind : more_donors) header.push_back(donor_column(kind));
+  const std::vector<Column> columns = deciding_columns(sources, escaped_bar);
+  std::vector<std::string> header(columns.size());
+  std::ranges::transform(columns, header.begin(), &Column::name);
   header.insert(header.end(), {"file_name", "size_deg", "x", "y", "flags", "selected_with"});
   std::string text = csv_line(header);
   for (const Source& source : sources) {
@@ -128,7 +151,7 @@ std::string selection_csv(const std::vector<Source>& sources, const FrameOptions
     for (const auto& [kind, donors] : source.donors) {
       for (const Donor& donor : donors) flags.insert(donor.flags.begin(), donor.flags.end());
     }
-    std::vector<std::string> cells = deciding_cells(source, more_donors);
+    std::vector<std::string> cells = cells_of(source, columns);
     cells.insert(
         cells.end(),
         {source.photo().file_name, measure(std::max(box.width, box.height) / frame.scale().pixels_per_degree),
@@ -140,10 +163,11 @@ std::string selection_csv(const std::vector<Source>& sources, const FrameOptions
 }
 
 std::string selection_digest(const std::vector<Source>& sources) {
-  const std::set<DonorKind> more_donors = kinds_by_category(sources);
+  // Stored digests are of the bare ids.
+  const std::vector<Column> columns = deciding_columns(sources, "|");
   std::string text;
   for (const Source& source : sources) {
-    if (!source.vetoed) text += csv_line(deciding_cells(source, more_donors));
+    if (!source.vetoed) text += csv_line(cells_of(source, columns));
   }
   return sha256(text);
 }

@@ -125,13 +125,17 @@ class Planner {
     earlier_ = read_origin(rows_);
     const Overrides all_overrides = earlier_ ? combined(overrides, earlier_->overrides) : overrides;
     if (!earlier_) adopt_shape(rows_, *dataset_, plan_.recipe.select);
+    const bool has_named = !all_overrides.categories.value_or(plan_.recipe.select.categories).empty();
     apply_overrides(all_overrides, *dataset_, plan_.recipe);
     check_licenses(plan_.recipe.select, *dataset_);
     seed_ = earlier_ ? earlier_->seed : plan_.recipe.seed;
     plan_.selected_with =
         SelectionOrigin{seed_, plan_.recipe.select.per_category.value_or(0), all_overrides}.text();
 
-    select(dataset_, "");
+    select(dataset_, "", has_named);
+    std::erase_if(plan_.recipe.select.categories, [&](const std::string& name) {
+      return std::ranges::find(plan_.sources, name, &Source::category) == plan_.sources.end();
+    });
     for (const Condition& condition : plan_.recipe.conditions) {
       if (condition.collection)
         select(std::make_shared<const Dataset>(read_image_folder(condition.collection->folder, progress_)),
@@ -148,7 +152,8 @@ class Planner {
   }
 
  private:
-  void select(const std::shared_ptr<const Dataset>& dataset, const std::string& condition) {
+  void select(const std::shared_ptr<const Dataset>& dataset, const std::string& condition,
+              bool has_named_categories = true) {
     const Recipe& recipe = plan_.recipe;
     SelectionRequest request{dataset,
                              recipe.select,
@@ -157,12 +162,13 @@ class Planner {
                              needs_of(recipe, condition),
                              condition,
                              {}};
+    request.has_named_categories = has_named_categories;
     if (!condition.empty()) {
       // The user has chosen these already.
       request.options.per_category.reset();
       request.options.min_size = {};
       request.options.min_in_frame = 0;
-    } else if (earlier_) {
+    } else if (earlier_ && earlier_->per_category > 0) {
       request.earlier_count = earlier_->per_category;
     }
     const auto is_left_out = [&](const SelectionRow& row) {
@@ -204,9 +210,10 @@ class Planner {
       for (Source* source : sources) source->donors.erase(kind);
       return;
     }
-    plan_.donor_pool = has_annotations
-                           ? dataset_
-                           : std::make_shared<const Dataset>(read_background_folder(inputs_.backgrounds));
+    plan_.donor_pool =
+        has_annotations
+            ? dataset_
+            : std::make_shared<const Dataset>(read_background_folder(inputs_.backgrounds, progress_));
     const Recipe& recipe = plan_.recipe;
     const Random random = Random(seed_).stream("donors").stream(static_cast<std::uint64_t>(kind));
     assign_donors(sources, {*plan_.donor_pool, recipe.select, recipe.donors, kind, recipe.views, random},

@@ -1,6 +1,7 @@
 #include <map>
 
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <png.h>
 
 #include "stimforge/dataset/annotations.hpp"
@@ -192,6 +193,54 @@ TEST_CASE("label images name their classes by value, index or colour") {
   check_mentions(names(encode_png(noise)), {"like a photo"});
 }
 
+TEST_CASE("soft edges are not read as classes, but thin classes are") {
+  const auto outcome = [](const cv::Mat& labels) {
+    return read({{"masks/a.png", encode_png(labels)}, {"a.png", photo()}}, "masks");
+  };
+  for (cv::Mat labels :
+       {painted(255, 255), painted(100, 200), painted({255, 255, 255}, {128, 0, 0}, CV_8UC3)}) {
+    cv::GaussianBlur(labels, labels, {3, 3}, 0);
+    check_mentions(outcome(labels), {"a.png", "soft edges"});
+  }
+  cv::Mat labels = painted(255, 0);
+  cv::rectangle(labels, left, 128);
+  check_mentions(outcome(labels), {"soft edges"});
+  labels = painted(255, 0);
+  for (const int row : {12, 14, 16}) labels.row(row) = 10 * row;
+  CHECK(outcome(labels) == "a_1 120 a.png 40; a_2 140 a.png 40; a_3 160 a.png 40; ");
+}
+
+TEST_CASE("annotations that are not read are named for what they are") {
+  const std::string labelme = R"({"flags": {}, "shapes": [{"label": "cat"}], "imagePath": "a.png"})";
+  const auto error = [](const std::string& bytes) { return read({{"a", bytes}}, "a"); };
+  for (const char* mark : {"PK\x03\x04", "\x1F\x8B"})
+    check_mentions(error(mark + std::string(9, '\0')), {"unpack"});
+  check_mentions(error(labelme), {"labelme", "COCO"});
+  check_mentions(error(R"([{"id": 1, "annotations": [], "data": {"image": "a.png"}}])"),
+                 {"Label Studio", "COCO"});
+  check_mentions(error("<?xml version=\"1.0\"?>\n<annotations></annotations>"), {"CVAT", "COCO"});
+  check_mentions(read({{"a.json", labelme}, {"a.png", photo()}}, "."), {"a.json is in labelme's"});
+  const std::string folder =
+      read({{"areas.json", "{}"}, {"instances.json", R"({"annotations": [{"segmentation": []}]})"}}, ".");
+  check_mentions(folder, {"instances.json"});
+  CHECK(folder.find("areas.json") == std::string::npos);
+}
+
+TEST_CASE("in a results list, a damaged photo or outline fails only its own masks") {
+  const Scratch scratch;
+  write_file(scratch / "1.png", "?");
+  write_file(scratch / "2.png", photo());
+  write_file(scratch / "r.json", R"([
+    {"image_id": 1, "category_id": 1, "segmentation": [[4, 2, 16, 2, 16, 10, 4, 10]]},
+    {"image_id": 2, "category_id": 1, "segmentation": {"counts": [800]}},
+    {"image_id": 2, "category_id": 1, "segmentation": [[4, 2, 16, 2, 16, 10, 4, 10]]}])");
+  const Dataset dataset = read_annotations(scratch / "r.json", scratch.path());
+  const auto box = [&](int index) { return dataset.outline(dataset.instances[index]).box(); };
+  check_mentions(error_of([&] { box(0); }), {"1.png", "not a JPEG"});
+  check_mentions(error_of([&] { box(1); }), {"annotation 2", "nor RLE"});
+  CHECK(box(2) == left);
+}
+
 TEST_CASE("a photo is never taken for its namesake in another folder") {
   const auto coco = [](const std::string& first, const std::string& second) {
     return fmt::format(
@@ -232,6 +281,8 @@ TEST_CASE("a results list finds its photos by id, and a folder of SA-1B files is
         id, 800 - id);
   }
   CHECK(read(files, ".") == "10 object sa_1.jpg 1; 20 object sa_2.jpg 2; ");
+  files["sa_3.json"] = R"({"image": [], "annotations": []})";
+  check_mentions(read(files, "."), {"sa_3.json", "not an SA-1B file"});
 }
 
 TEST_CASE("a panoptic file's PNG names cannot lead out of their folder") {

@@ -139,7 +139,7 @@ TEST_CASE("a file: address is never read") {
   const ToyStudy study({.address = "file://" + (files / "photos/").string()});
   const Outcome outcome = study.run("generate", "set", {"--download"}, "cache");
   CHECK(outcome.status == 1);
-  check_mentions(outcome.err, {"photo available"});
+  check_mentions(outcome.err, {"none of its photos", "http or https"});
   CHECK_FALSE(fs::exists(study / "cache"));
 }
 

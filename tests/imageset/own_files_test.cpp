@@ -59,13 +59,13 @@ TEST_CASE_FIXTURE(OwnFiles, "links are followed, but each folder is listed once"
   CHECK(list_files(own, image_endings) == std::vector<std::string>{"cat/a.png", "cat/b.png", "dog/c.png"});
 }
 
-TEST_CASE_FIXTURE(OwnFiles, "a mask is found or refused, whatever its letter case") {
+TEST_CASE_FIXTURE(OwnFiles, "a mask is found whatever its letter case") {
   write_file(own / "cat/a.Mask.png", encode_png(blob_mask({48, 48})));
   const Dataset dataset = read_image_folder(own);
   CHECK(dataset.photos.size() == 2);
   CHECK_FALSE(dataset.outline(dataset.instances.front()).empty());
   fs::rename(own / "cat/a.Mask.png", own / "cat/a.mAsk.png");
-  check_mentions(error_of([&] { read_image_folder(own); }), {"a.mAsk.png", "lower case"});
+  CHECK(read_image_folder(own).mask_files.front() == "cat/a.mAsk.png");
 }
 
 TEST_CASE_FIXTURE(OwnFiles, "an image in no category is named") {

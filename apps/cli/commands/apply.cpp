@@ -1,7 +1,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/dataset/folder.hpp"
+#include "stimforge/dataset/own_mask.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
@@ -27,17 +27,6 @@ Path output_path(const Arguments& arguments, const std::string& option) {
   return path;
 }
 
-Scene read_scene(const Arguments& arguments) {
-  const double width_degrees = arguments.number("--degrees").value_or(default_degrees);
-  if (width_degrees <= 0) fail<UsageError>("--degrees must be above 0");
-  const Picture picture = read_image(arguments.text("IMAGE"));
-  const cv::Mat mask = arguments.has("--mask") ? read_mask(arguments.text("--mask")) : alpha_mask(picture);
-  Scene scene = with_context(arguments.text("--mask", arguments.text("IMAGE")),
-                             [&] { return make_scene(picture.flattened(), mask, width_degrees); });
-  find_ground(scene, picture, mask, mid_gray);
-  return scene;
-}
-
 void run(const Arguments& arguments) {
   const Path out = output_path(arguments, "--out");
   const Path mask_out = arguments.has("--mask-out") ? output_path(arguments, "--mask-out") : Path();
@@ -54,7 +43,10 @@ void run(const Arguments& arguments) {
   }
   if (arguments.has("--mesh")) supplies.mesh = [&] { return load_mesh(arguments.text("--mesh")); };
 
-  const Scene input = read_scene(arguments);
+  const double width_degrees = arguments.number("--degrees").value_or(default_degrees);
+  if (width_degrees <= 0) fail<UsageError>("--degrees must be above 0");
+  if (arguments.has("--mask") && arguments.text("--mask").empty()) fail<UsageError>("--mask names no file");
+  const Scene input = read_scene(arguments.text("IMAGE"), arguments.text("--mask"), width_degrees);
   const Scene scene =
       with_context(arguments.text("IMAGE"), [&] { return apply_chain(chain, input, random, supplies); });
   if (!mask_out.empty() && scene.mask.empty())

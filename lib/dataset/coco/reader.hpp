@@ -8,7 +8,6 @@ namespace stimforge {
 /// are asked for.
 Dataset read_coco(const Path& annotations, const Path& images = {});
 
-bool is_sa1b_file(const Path& path);
 /// A JSON file for each photo.
 Dataset read_sa1b_folder(const Path& folder, const Path& images = {});
 

@@ -34,15 +34,34 @@ Photo find_photo(const std::string& id, const Files& files) {
   return photo;
 }
 
-/// RLE states its size. Polygons leave it to the photo.
-cv::Size find_size(const Photo& photo, const InputFile& bytes, const Dataset& dataset) {
-  const auto outlined = std::ranges::find_if(
-      photo.instances, [&](std::uint32_t index) { return dataset.instances[index].outline_length > 0; });
-  if (outlined == photo.instances.end()) return {};
-  if (const auto size = stated_size(read_segmentation(bytes, dataset.instances[*outlined]))) return *size;
-  if (dataset.folder.empty()) fail("its polygons need the sizes of their photos: give --images");
-  const auto path = dataset.locate(photo);
-  return path ? read_image_size(*path) : cv::Size();
+/// RLE states its size. Polygons leave it to the photo, and give nothing.
+std::optional<cv::Size> size_in_outlines(const Photo& photo, const InputFile& bytes, const Dataset& dataset) {
+  for (const std::uint32_t index : photo.instances) {
+    if (dataset.instances[index].outline_length == 0) continue;
+    const std::optional<cv::Size> size = stated_size(read_segmentation(bytes, dataset.instances[index]));
+    if (!size || !size->empty()) return size;
+  }
+  return cv::Size();
+}
+
+/// A photo that cannot be read fails only its own outlines.
+void find_sizes(const InputFile& bytes, Dataset& dataset) {
+  std::vector<std::string> problems(dataset.photos.size());
+  for_each_index(dataset.photos.size(), [&](std::size_t i) {
+    Photo& photo = dataset.photos[i];
+    const std::optional<cv::Size> size = size_in_outlines(photo, bytes, dataset);
+    if (!size && dataset.folder.empty()) fail("its polygons need the sizes of their photos: give --images");
+    try {
+      photo.size = size ? *size : read_image_size(dataset.path_of(photo));
+    } catch (const Error& error) {
+      problems[i] = error.what();
+    }
+  });
+  dataset.read_outline = [problems, read = dataset.read_outline](const Instance& instance,
+                                                                 const Photo& photo) {
+    if (!problems[instance.photo].empty()) throw Error(problems[instance.photo]);
+    return read(instance, photo);
+  };
 }
 
 }  // namespace
@@ -61,9 +80,7 @@ void index_results(JsonFile& file, const InputFile& bytes, Dataset& dataset) {
     instance.category = dataset.add_category(category_id);
     dataset.add(std::move(instance));
   }
-  for_each_index(dataset.photos.size(), [&](std::size_t i) {
-    dataset.photos[i].size = find_size(dataset.photos[i], bytes, dataset);
-  });
+  find_sizes(bytes, dataset);
 }
 
 }  // namespace stimforge::coco

@@ -6,21 +6,13 @@
 namespace stimforge {
 
 void coco::index_sa1b(JsonFile& file, Dataset& dataset) {
+  if (!file.has_record("image")) fail("this is not an SA-1B file: it has no 'image' record");
   dataset.photos = file.read_list<Photo>("image", read_photo);
   if (dataset.photos.front().id.empty()) fail("its image has no image_id");
   dataset.add_category("object");
   for (Annotation& annotation : file.read_list<Annotation>("annotations", read_annotation)) {
     if (annotation.instance.id.empty()) fail("an annotation has no id");
     dataset.add(std::move(annotation.instance));
-  }
-}
-
-bool is_sa1b_file(const Path& path) {
-  try {
-    return coco::with_json(InputFile(path),
-                           [](const coco::JsonFile& file) { return file.has_record("image"); });
-  } catch (const Error&) {
-    return false;
   }
 }
 

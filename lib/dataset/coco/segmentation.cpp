@@ -26,6 +26,7 @@ double number_of(simdjson::dom::element value) {
 }
 
 RunMask decode_polygons(simdjson::dom::array lists, cv::Size size) {
+  check_image_size(size.width, size.height);
   std::vector<Polygon> polygons;
   const auto add = [&](simdjson::dom::array list) {
     Polygon& polygon = polygons.emplace_back();
@@ -43,6 +44,7 @@ RunMask decode_polygons(simdjson::dom::array lists, cv::Size size) {
 RunMask decode_rle(simdjson::dom::object rle, cv::Size size) {
   const double height = number_of(rle["size"].at(0));
   const double width = number_of(rle["size"].at(1));
+  check_image_size(size.width, size.height);
   if (width != size.width || height != size.height) {
     fail("its mask is {}x{} but the photo is {}x{}", width, height, size.width, size.height);
   }
@@ -56,15 +58,20 @@ RunMask decode_rle(simdjson::dom::object rle, cv::Size size) {
 
 std::optional<cv::Size> stated_size(std::string_view json) {
   if (json.starts_with('[')) return std::nullopt;
-  const auto size = parse(json)["size"];
-  const auto side = [&](int i) {
-    return static_cast<int>(std::clamp<double>(number_of(size.at(i)), 0, INT32_MAX));
-  };
-  return cv::Size(side(1), side(0));
+  try {
+    const auto size = parse(json)["size"];
+    const auto side = [&](int i) {
+      return static_cast<int>(std::clamp<double>(number_of(size.at(i)), 0, INT32_MAX));
+    };
+    return cv::Size(side(1), side(0));
+  } catch (const simdjson::simdjson_error&) {
+    return cv::Size();
+  } catch (const Error&) {
+    return cv::Size();
+  }
 }
 
 RunMask decode_segmentation(std::string_view json, cv::Size size) {
-  check_image_size(size.width, size.height);
   try {
     const simdjson::dom::element segmentation = parse(json);
     return segmentation.is_array() ? decode_polygons(segmentation, size) : decode_rle(segmentation, size);

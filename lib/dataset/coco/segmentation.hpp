@@ -11,7 +11,7 @@ namespace stimforge {
 /// The pixels are exactly those that pycocotools decodes.
 RunMask decode_segmentation(std::string_view json, cv::Size size);
 
-/// The size that RLE gives. Polygons give none.
+/// The size that RLE gives, which is empty if it is malformed. Polygons give none.
 std::optional<cv::Size> stated_size(std::string_view json);
 
 }  // namespace stimforge

@@ -12,6 +12,8 @@
 namespace stimforge {
 namespace {
 
+constexpr std::size_t max_download_bytes = std::size_t{64} << 20;
+
 struct Curl : SharedLibrary {
   Curl() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "downloading") {
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) fail<FatalError>("libcurl failed to start");

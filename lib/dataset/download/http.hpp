@@ -1,14 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <string>
 
 #include "stimforge/core/error.hpp"
 
 namespace stimforge {
-
-constexpr std::size_t max_download_bytes = std::size_t{64} << 20;
 
 /// A failure that may pass: a broken connection, or a server that is busy or down.
 class PassingHttpError : public Error {

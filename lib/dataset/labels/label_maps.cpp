@@ -50,6 +50,32 @@ std::vector<std::string> list_labels(const Path& folder) {
   return files;
 }
 
+/// Whether most of a value's pixels lie between two other values, judged at the middle of each run.
+bool is_transition(const RunMask& mask, const cv::Mat_<std::int32_t>& values) {
+  double between = 0;
+  for (const RunMask::Run& run : mask.runs) {
+    const cv::Point at(run.x, (run.top + run.bottom) / 2);
+    const auto steps = [&](cv::Point step) {
+      const cv::Rect inside({}, values.size());
+      if (!inside.contains(at - step) || !inside.contains(at + step)) return false;
+      const std::int32_t before = values(at - step);
+      const std::int32_t after = values(at + step);
+      return before != values(at) && after != values(at) && before != after;
+    };
+    if (steps({1, 0}) || steps({0, 1})) between += run.bottom - run.top;
+  }
+  return 2 * between > mask.area();
+}
+
+/// Smoothing or resizing leaves many values along the edges, beside few that fill an area.
+bool has_soft_edges(const LabelRuns& runs, const LabelImage& image) {
+  const auto transitions = static_cast<std::size_t>(std::ranges::count_if(
+      runs, [&](const auto& label) { return is_transition(label.second, image.values); }));
+  const std::size_t areas = runs.size() - transitions;
+  const bool is_black_and_white = areas == 2 && runs.contains(0) && runs.contains(255);
+  return transitions > (is_black_and_white ? 0 : areas);
+}
+
 /// The objects of one file, by their keys in its LabelRuns.
 using Objects = std::vector<std::pair<std::uint64_t, Label>>;
 
@@ -65,6 +91,12 @@ Objects list_objects(const LabelRuns& runs, const LabelImage& image, const Class
   if (classes.file.empty() && values.size() > most_unnamed) {
     fail("its {} values look like a photo or a soft mask; if they are classes, name them in classes.csv",
          values.size());
+  }
+  if (classes.file.empty() && has_soft_edges(runs, image)) {
+    fail(
+        "it has soft edges, whose levels would be read as classes; save it with one value for each class, "
+        "such as 255 on 0. If all {} values are classes, name them in classes.csv",
+        values.size());
   }
   return objects;
 }

@@ -101,15 +101,8 @@ std::string class_name(const ClassList& classes, std::int64_t number, const Path
   return found->second;
 }
 
-}  // namespace
-
-bool has_yolo_labels(const Path& folder, const std::vector<std::string>& files) {
-  return std::ranges::any_of(files, [&](const std::string& file) {
-    return has_ending(file, {".txt"}) && begins_like_labels(folder / file);
-  });
-}
-
-RunMask decode_yolo_line(std::string_view line, cv::Size size, bool has_confidence) {
+/// A class and a polygon in fractions of `size`, and then a confidence if `has_confidence`.
+RunMask decode_line(std::string_view line, cv::Size size, bool has_confidence) {
   // Tools leave points a little outside the photo.
   constexpr double margin = 0.5;
   check_image_size(size.width, size.height);
@@ -122,6 +115,14 @@ RunMask decode_yolo_line(std::string_view line, cv::Size size, bool has_confiden
     coordinates.push_back(*fraction * (i % 2 == 1 ? size.width : size.height));
   }
   return rasterise_polygons({coordinates}, size);
+}
+
+}  // namespace
+
+bool has_yolo_labels(const Path& folder, const std::vector<std::string>& files) {
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    return has_ending(file, {".txt"}) && begins_like_labels(folder / file);
+  });
 }
 
 Dataset read_yolo(const Path& folder, const Path& yaml, const Path& images) {
@@ -169,7 +170,7 @@ Dataset read_yolo(const Path& folder, const Path& yaml, const Path& images) {
     const std::string text = read_text(label);
     return with_context(fmt::format("{}, object {}", label.string(), instance.outline_offset + 1), [&] {
       if (!problems[instance.photo].empty()) throw Error(problems[instance.photo]);
-      return decode_yolo_line(lines_of(text).at(instance.outline_offset), photo.size, has_confidence);
+      return decode_line(lines_of(text).at(instance.outline_offset), photo.size, has_confidence);
     });
   };
   return dataset;

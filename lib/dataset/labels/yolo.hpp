@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "stimforge/dataset/dataset.hpp"
@@ -14,8 +13,5 @@ bool has_yolo_labels(const Path& folder, const std::vector<std::string>& files);
 /// The label files under `folder`. Without `yaml`, the classes' names are sought beside the labels; without
 /// `images`, so are the photos, which alone give the masks their size.
 Dataset read_yolo(const Path& folder, const Path& yaml, const Path& images);
-
-/// A class and a polygon in fractions of `size`, and then a confidence if `has_confidence`.
-RunMask decode_yolo_line(std::string_view line, cv::Size size, bool has_confidence);
 
 }  // namespace stimforge
