@@ -5,6 +5,7 @@
 #include "stimforge/imageset/merge.hpp"
 #include "stimforge/imageset/runner.hpp"
 #include "stimforge/imageset/verify.hpp"
+#include "stimforge/io/image.hpp"
 #include "support/process.hpp"
 #include "support/scenes.hpp"
 
