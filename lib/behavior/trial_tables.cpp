@@ -1,6 +1,7 @@
 #include "stimforge/behavior/trial_tables.hpp"
 
 #include <algorithm>
+#include <map>
 #include <regex>
 #include <set>
 #include <unordered_map>
@@ -8,12 +9,15 @@
 #include "stimforge/arrays/read.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/sha256.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
 /// The standard library matches by recursion, so the text must be bounded.
 constexpr std::size_t longest_matched_id = 1000;
+/// With fewer rows, two observers could well leave the same file.
+constexpr std::size_t fewest_rows_of_a_copy = 20;
 
 class IdPattern {
  public:
@@ -49,7 +53,7 @@ class IdPattern {
 struct Columns {
   Columns(const Table& table, const ColumnNames& names)
       : observer(table, names, "observer"),
-        id(table, names, "stimulus_id", {"image_id"}),
+        id(stimulus_id_role(table, names)),
         condition(table, names, "condition"),
         target(table, names, "target", {"truth", "sample_obj"}),
         distractor(table, names, "distractor", {"dist_obj"}),
@@ -79,22 +83,27 @@ class TrialReader {
     const Table table = read_table_or_assembly(path, expected_columns(options_.columns, trial_roles()));
     const Columns columns(table, options_.columns);
     if (table.rows() == 0) fail("{}: the table has no trials", table.name());
+    check_not_a_copy(path, table, columns.observer);
     const std::string everyone(only_condition);
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      const std::string target = columns.target.text(row);
-      if (is_missing(target) && !target.empty() && !is_missing(columns.id.text(row)))
-        real_words_.insert(target);
-    }
+    for (std::size_t row = 0; row < table.rows() && !none_is_target_; ++row)
+      none_is_target_ = columns.target.text(row) == none_as_name && !columns.id.has_gap(row);
     for (std::size_t row = 0; row < table.rows(); ++row) {
       // Experiment programs also write rows for instructions and breaks.
-      if (is_missing(columns.id.text(row)) && is_missing(columns.target.text(row))) {
+      if (is_missing(columns.target.text(row)) && columns.id.has_gap(row)) {
         ++other_rows_;
         continue;
       }
-      const Cells cells{
-          columns.observer.filled(row, table.name()),  columns.id.filled(row),
-          columns.condition.filled(row, everyone),     category_name(columns.target.filled(row)),
-          category_name(columns.distractor.text(row)), category_name(columns.choice.text(row))};
+      std::string condition = columns.condition.filled(row, everyone);
+      if (std::ranges::count(options_.excluded_conditions, condition) > 0) {
+        excluded_.insert(condition);
+        continue;
+      }
+      const Cells cells{columns.observer.filled(row, table.name()),
+                        columns.id.known(row),
+                        std::move(condition),
+                        category_name(columns.target.known(row)),
+                        category_name(columns.distractor.text(row)),
+                        category_name(columns.choice.text(row))};
       try {
         add(cells);
       } catch (const Error& error) {
@@ -147,14 +156,22 @@ class TrialReader {
   };
 
   [[nodiscard]] bool is_blank(const std::string& cell) const {
-    return is_missing(cell) && !real_words_.contains(cell);
+    return is_missing(cell) && !(none_is_target_ && cell == none_as_name);
+  }
+
+  void check_not_a_copy(const Path& path, const Table& table, const Role& observer) {
+    const std::string who = observer.text(0);
+    const auto [entry, is_new] = contents_.try_emplace(sha256(read_file(path)), path, who);
+    if (is_new) return;
+    const auto& [earlier, earlier_observer] = entry->second;
+    if (table.rows() < fewest_rows_of_a_copy && (who.empty() || who != earlier_observer)) return;
+    fail(
+        "{}: it is a copy of {}, and would count its trials twice. If they are different observers, name "
+        "them in a column of each file",
+        path.string(), earlier.string());
   }
 
   void add(const Cells& cells) {
-    if (std::ranges::count(options_.excluded_conditions, cells.condition) > 0) {
-      excluded_.insert(cells.condition);
-      return;
-    }
     const bool two_choice = !is_blank(cells.distractor);
     if (targets_.empty()) trials_.two_choice = two_choice;
     if (two_choice != trials_.two_choice) {
@@ -254,8 +271,10 @@ class TrialReader {
   Indices condition_codes_;
   Indices targets_;
   std::set<std::string> excluded_;
-  /// Targets such as "none", which elsewhere would mean a missing value.
-  std::set<std::string> real_words_;
+  /// If not, that word means a missing value.
+  bool none_is_target_ = false;
+  /// By the digest of its content, the first such file and its observer.
+  std::map<std::string, std::pair<Path, std::string>> contents_;
   std::string first_reuse_;
   int other_rows_ = 0;
   Trials trials_;
@@ -278,10 +297,10 @@ Trials read_trials(const std::vector<Path>& files, const TrialOptions& options, 
   TrialReader reader(options, progress);
   std::set<Path> seen;
   for (const Path& file : files) {
-    reader.read(file);
-    if (!seen.insert(std::filesystem::canonical(file)).second) {
+    if (!seen.insert(std::filesystem::weakly_canonical(file)).second) {
       fail("{}: it is given twice, which would count its trials twice", file.string());
     }
+    reader.read(file);
   }
   reader.check_reused_ids();
   const std::string origin = files.front().string() + (files.size() > 1 ? " and the other tables" : "");

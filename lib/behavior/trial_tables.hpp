@@ -20,7 +20,8 @@ struct TrialOptions {
 const Texts& trial_roles();
 
 /// Two-choice trials if the tables have distractors, and n-way trials if not. Without an observer column,
-/// each file is one observer. If some id is shown in several conditions, every id becomes "condition/id".
+/// each file is one observer. If most ids are shown in several conditions, every id becomes "condition/id";
+/// if only a few are, that is an error.
 Trials read_trials(const std::vector<Path>& files, const TrialOptions& options = {},
                    const Progress& progress = {});
 

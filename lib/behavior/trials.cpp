@@ -22,6 +22,16 @@ Indices matching_levels(const Factor& ours, const Factor& theirs, const Indices&
   return matched;
 }
 
+/// Two targets that became one category would be their own distractors.
+void check_kept_apart(const Factor& ours, const Factor& theirs, const Indices& matched) {
+  for (int level = 0; level < ours.levels(); ++level) {
+    const auto first = std::ranges::find(matched, matched[level]) - matched.begin();
+    if (matched[level] < 0 || first == level) continue;
+    fail("the targets '{}' and '{}' are both '{}' in the stimulus table", ours.names[first],
+         ours.names[level], theirs.names[matched[level]]);
+  }
+}
+
 }  // namespace
 
 Trials trials_of(const Trials& trials, const Indices& observers) {
@@ -41,6 +51,7 @@ Trials on_stimuli(Trials trials, const std::string& origin, const LabelTable& ta
   Indices categories;
   with_context(origin, [&] {
     categories = matching_levels(own.category, table.labels.category, rows, own.ids, "target");
+    check_kept_apart(own.category, table.labels.category, categories);
     if (own.condition.levels() > 1 && table.labels.condition.levels() > 1) {
       matching_levels(own.condition, table.labels.condition, rows, own.ids, "condition");
     }

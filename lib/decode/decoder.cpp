@@ -8,6 +8,7 @@
 #include "stimforge/decode/scaler.hpp"
 #include "stimforge/decode/svm.hpp"
 #include "stimforge/stats/parallel.hpp"
+#include "stimforge/stats/resampling.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -69,6 +70,8 @@ Rule DecoderOptions::rule_used() const {
 double DecoderOptions::cost_used() const { return cost.value_or(kind == DecoderKind::svm ? 1 : 0.001); }
 
 void DecoderOptions::check() const {
+  check_count("folds", folds, 2);
+  check_count("repetitions", repetitions);
   if (rule_used() == Rule::ratio && !gives_probabilities()) {
     fail<UsageError>("the ratio rule needs probabilities, which ridge and an uncalibrated SVM do not give");
   }

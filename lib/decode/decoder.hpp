@@ -27,7 +27,7 @@ struct DecoderOptions {
   [[nodiscard]] bool gives_probabilities() const;
   [[nodiscard]] Rule rule_used() const;
   [[nodiscard]] double cost_used() const;
-  /// Throws UsageError if the options contradict each other.
+  /// Throws UsageError if the options are out of range, or contradict each other.
   void check() const;
 };
 

@@ -1,10 +1,17 @@
 #include "stimforge/decode/folds.hpp"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "stimforge/core/error.hpp"
 
 namespace stimforge::analysis {
+namespace {
+
+std::size_t distinct(const Indices& codes) { return std::set(codes.begin(), codes.end()).size(); }
+
+}  // namespace
 
 std::vector<Indices> groups_by_category(const Factor& groups, const Factor& category,
                                         const Indices& stimuli) {
@@ -46,6 +53,21 @@ std::vector<Folds> plan_folds(const Labels& labels, int count, int repetitions, 
   return {labels.folds};
 }
 
+Folds merge_folds(const Folds& folds, const Factor& category, int most) {
+  if (std::cmp_less_equal(distinct(folds), most)) return folds;
+  const Factor unmerged{Texts(fold_count(folds)), folds};
+  Indices joined_to(unmerged.levels());
+  int dealt = 0;
+  for (const Indices& own : groups_by_category(unmerged, category, first_indices(folds.size()))) {
+    for (const int fold : own) joined_to[fold] = dealt++ % most;
+  }
+  const Folds merged = pick(joined_to, folds);
+  const bool gathers = std::ranges::any_of(category.members(), [&](const Indices& rows) {
+    return distinct(pick(merged, rows)) == 1 && distinct(pick(folds, rows)) > 1;
+  });
+  return gathers ? folds : merged;
+}
+
 Partition hold_out(const Folds& folds, int fold) {
   Partition rows;
   for (int row = 0; row < std::ssize(folds); ++row)
@@ -54,5 +76,14 @@ Partition hold_out(const Folds& folds, int fold) {
 }
 
 int fold_count(const Folds& folds) { return std::ranges::max(folds) + 1; }
+
+std::vector<Partition> hold_out_each_fold(const Labels& labels) {
+  constexpr int most_folds = 10;
+  const Folds folds = merge_folds(labels.folds, labels.category, most_folds);
+  std::vector<Partition> splits(fold_count(folds));
+  if (splits.size() < 2) fail("the fold column has a single fold, so none can be held out");
+  for (int fold = 0; fold < std::ssize(splits); ++fold) splits[fold] = hold_out(folds, fold);
+  return splits;
+}
 
 }  // namespace stimforge::analysis

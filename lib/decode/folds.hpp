@@ -18,6 +18,10 @@ Folds draw_folds(const Labels& labels, int count, Random random);
 /// The table's own folds if it has any, which may not split a source; otherwise `repetitions` draws.
 std::vector<Folds> plan_folds(const Labels& labels, int count, int repetitions, const Random& random);
 
+/// Joins whole folds until `most` are left, spreading each category over them. Folds stay as they are if they
+/// are that few, or if joining them would gather a category into one.
+Folds merge_folds(const Folds& folds, const Factor& category, int most);
+
 /// Rows to fit on, and rows to test on.
 struct Partition {
   Indices train;
@@ -25,5 +29,8 @@ struct Partition {
 };
 Partition hold_out(const Folds& folds, int fold);
 int fold_count(const Folds& folds);
+
+/// Holds out each of the table's own folds, merged to ten if there are more.
+std::vector<Partition> hold_out_each_fold(const Labels& labels);
 
 }  // namespace stimforge::analysis

@@ -35,22 +35,24 @@ const Texts& label_roles() {
 
 LabelTable read_labels(const Table& table, const ColumnNames& names) {
   if (table.rows() == 0) fail("{}: the table has no rows", table.name());
-  const Role id(table, names, "stimulus_id", {"image_id"});
+  const Role id = stimulus_id_role(table, names);
   Texts ids(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) ids[row] = id.filled(row, std::to_string(row + 1));
+  for (std::size_t row = 0; row < table.rows(); ++row) ids[row] = id.known(row, std::to_string(row + 1));
   const Factor stimuli = make_factor(ids);
 
-  const auto factor = [&](const Role& role, const char* what, const std::string& fallback = {}) {
-    return make_factor(
-        per_stimulus(table, stimuli, what, [&](std::size_t row) { return role.filled(row, fallback); }));
+  const auto factor = [&](const Role& role, const char* what) {
+    return make_factor(per_stimulus(table, stimuli, what, [&](std::size_t row) { return role.known(row); }));
   };
   const Role category(table, names, "category", {"object_label"});
   const Role source(table, names, "source_id");
+  const Role condition(table, names, "condition");
   category.require();
+  const std::string everyone(only_condition);
   Labels labels{
       .ids = stimuli.names,
       .category = factor(category, "category").sorted(),
-      .condition = factor(Role(table, names, "condition"), "condition", std::string(only_condition)),
+      .condition = make_factor(per_stimulus(
+          table, stimuli, "condition", [&](std::size_t row) { return condition.filled(row, everyone); })),
       .source = source.exists() ? factor(source, "source") : make_factor(stimuli.names)};
   if (const Role fold(table, names, "fold"); fold.exists())
     labels.folds = factor(fold, "fold").sorted().codes;

@@ -25,6 +25,8 @@ struct Labels {
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
   [[nodiscard]] bool has_sources() const { return source.names.size() < size(); }
+  /// Whether the folds are all that could tell which stimuli are versions of one photo.
+  [[nodiscard]] bool has_only_folds() const { return !has_sources() && !folds.empty(); }
 };
 
 struct LabelTable {

@@ -8,20 +8,28 @@
 
 namespace stimforge::analysis {
 
+bool can_halve(const TrialGroups& trials) {
+  return single_trials(trials) < std::ssize(trials) - single_trials(trials);
+}
+
 std::vector<std::pair<Values, Values>> decode_halves(const Decoder& decoder, const Matrix& responses,
                                                      const TrialGroups& trials, int splits,
                                                      const Random& random, const Progress& progress) {
   // One undefined split, since having none would mean that there is no noise.
-  if (splits == 0 || fewest_trials(trials) < 2)
+  if (splits == 0 || !can_halve(trials))
     return {{Values(trials.size(), undefined), Values(trials.size(), undefined)}};
-  const std::vector<TrialHalves> halves = halve_trials(trials, splits, random);
-  const auto accuracy = [&](const TrialGroups& half) {
-    return decoder.decode(trial_mean(responses, half)).accuracy();
+  const Indices unsplit = indices_where(trials.size(), [&](int i) { return trials[i].size() == 1; });
+  const auto accuracy = [&](TrialGroups half) {
+    for (const int stimulus : unsplit) half[stimulus] = trials[stimulus];
+    Values values = decoder.decode(trial_mean(responses, half)).accuracy();
+    for (const int stimulus : unsplit) values[stimulus] = undefined;
+    return values;
   };
-  return map_in_parallel(
-      splits,
-      [&](int split) { return std::pair(accuracy(halves[split].first), accuracy(halves[split].second)); },
-      progress);
+  const auto decode_split = [&](int split) {
+    auto [first, second] = halve_trials(trials, random.stream(split));
+    return std::pair(accuracy(std::move(first)), accuracy(std::move(second)));
+  };
+  return map_in_parallel(splits, decode_split, progress);
 }
 
 std::vector<Window> sweep_windows(const Recording& recording, double step, const Values& widths) {

@@ -9,8 +9,11 @@
 
 namespace stimforge::analysis {
 
+/// Whether most stimuli have repeated trials. If not, a decoder's reliability is undefined.
+bool can_halve(const TrialGroups& trials);
+
 /// For each split, the accuracies decoded from the mean of each half of the trials, with the same folds.
-/// With a single trial of some stimulus there are no halves, and reliability is undefined.
+/// A stimulus with a single trial is trained on in both halves, and has an accuracy in neither.
 std::vector<std::pair<Values, Values>> decode_halves(const Decoder& decoder, const Matrix& responses,
                                                      const TrialGroups& trials, int splits,
                                                      const Random& random, const Progress& progress = {});

@@ -21,6 +21,19 @@ Matrix leading_left_direction(const Matrix& matrix) {
       .normalized();
 }
 
+std::vector<Partition> hold_out_sources(const Labels& labels, int count, const Random& random) {
+  const auto sources = groups_by_category(labels.source, labels.category, first_indices(labels.size()));
+  return map_in_parallel(count, [&](int index) {
+    Random stream = random.stream(index);
+    Indices tested(labels.source.levels());
+    for (const Indices& own : sources) {
+      const long wanted = std::max(1L, std::lround(tested_share * own.size()));
+      for (const int source : sample(own, wanted, stream)) tested[source] = 1;
+    }
+    return hold_out(pick(tested, labels.source.codes), 1);
+  });
+}
+
 void check_same_rows(const Matrix& a, const Matrix& b) {
   if (a.rows() != b.rows()) fail("{} rows cannot be paired with {}", a.rows(), b.rows());
 }
@@ -64,15 +77,10 @@ const Texts& regression_names() {
 
 std::vector<Partition> draw_predictivity_splits(const Labels& labels, int count, bool apart_backgrounds,
                                                 const Random& random) {
-  const auto sources = groups_by_category(labels.source, labels.category, first_indices(labels.size()));
-  return map_in_parallel(count, [&](int index) {
-    Random stream = random.stream(index);
-    Indices tested(labels.source.levels());
-    for (const Indices& own : sources) {
-      const long wanted = std::max(1L, std::lround(tested_share * own.size()));
-      for (const int source : sample(own, wanted, stream)) tested[source] = 1;
-    }
-    Partition split = hold_out(pick(tested, labels.source.codes), 1);
+  check_count("splits", count);
+  std::vector<Partition> splits =
+      labels.has_only_folds() ? hold_out_each_fold(labels) : hold_out_sources(labels, count, random);
+  for (Partition& split : splits) {
     if (apart_backgrounds && !labels.backgrounds.empty()) {
       std::set<std::string> seen;
       for (const int row : split.test) seen.insert(labels.backgrounds[row]);
@@ -80,8 +88,8 @@ std::vector<Partition> draw_predictivity_splits(const Labels& labels, int count,
       std::erase_if(split.train, [&](int row) { return seen.contains(labels.backgrounds[row]); });
     }
     if (split.train.size() < 2) fail("too few sources are left to fit a regression on");
-    return split;
-  });
+  }
+  return splits;
 }
 
 Values predictivity(const Matrix& features, const Matrix& responses, const std::vector<Partition>& splits,
@@ -109,8 +117,8 @@ Values predictivity(const Matrix& features, const Matrix& responses, const std::
 double predictivity_ceiling(const Matrix& responses, const TrialGroups& trials, int splits,
                             const Random& random) {
   RunningMean ceiling;
-  for (const TrialHalves& halves : halve_trials(trials, splits, random))
-    ceiling.add(median(site_reliability(responses, {halves})));
+  for (int split = 0; split < splits; ++split)
+    ceiling.add(median(site_reliability(responses, halve_trials(trials, random.stream(split)))));
   return ceiling.value();
 }
 

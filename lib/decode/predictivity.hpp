@@ -20,8 +20,8 @@ struct PredictivityOptions {
   double penalty = 1;
 };
 
-/// Each split tests a tenth of each category's sources. With `apart_backgrounds`, stimuli that share a
-/// background with a tested one are not trained on.
+/// Each split tests a tenth of each category's sources; or, with folds but no sources, there is a split for
+/// each fold. With `apart_backgrounds`, stimuli that share a background with a tested one are not trained on.
 std::vector<Partition> draw_predictivity_splits(const Labels& labels, int count, bool apart_backgrounds,
                                                 const Random& random);
 

@@ -112,9 +112,7 @@ Matrix trial_mean(const Matrix& responses, const TrialGroups& trials) {
   return means;
 }
 
-int fewest_trials(const TrialGroups& trials) {
-  return std::ranges::min_element(trials, {}, &Indices::size)->size();
-}
+int single_trials(const TrialGroups& trials) { return std::ranges::count(trials, 1U, &Indices::size); }
 
 int most_trials(const TrialGroups& trials) {
   return std::ranges::max_element(trials, {}, &Indices::size)->size();
@@ -130,32 +128,37 @@ TrialGroups sample_trials(const TrialGroups& trials, int count, Random random) {
   return kept;
 }
 
-std::vector<TrialHalves> halve_trials(const TrialGroups& trials, int splits, const Random& random) {
-  std::vector<TrialHalves> halves(splits);
-  for (int split = 0; split < splits; ++split) {
-    Random stream = random.stream(split);
-    for (const Indices& rows : trials) {
-      auto [first, second] = halve(rows, stream);
-      halves[split].first.push_back(std::move(first));
-      halves[split].second.push_back(std::move(second));
-    }
+TrialHalves halve_trials(const TrialGroups& trials, Random random) {
+  TrialHalves halves;
+  for (const Indices& rows : trials) {
+    auto [first, second] = halve(rows, random);
+    halves.first.push_back(std::move(first));
+    halves.second.push_back(std::move(second));
   }
   return halves;
 }
 
-Values site_reliability(const Matrix& responses, const std::vector<TrialHalves>& splits) {
-  Matrix by_split(responses.cols(), splits.size());
-  in_parallel(splits.size(), [&](int split) {
-    const Matrix first = trial_mean(responses, splits[split].first).transpose();
-    const Matrix second = trial_mean(responses, splits[split].second).transpose();
-    for (int site = 0; site < by_split.rows(); ++site) {
-      by_split(site, split) = spearman_brown(correlate(row_of(first, site), row_of(second, site)));
-    }
+Values site_reliability(const Matrix& responses, const TrialHalves& halves) {
+  const Matrix first = trial_mean(responses, halves.first).transpose();
+  const Matrix second = trial_mean(responses, halves.second).transpose();
+  Values by_site(responses.cols());
+  for (int site = 0; site < responses.cols(); ++site)
+    by_site[site] = spearman_brown(correlate(row_of(first, site), row_of(second, site)));
+  return by_site;
+}
+
+Values site_reliability(const Matrix& responses, const TrialGroups& trials, int splits,
+                        const Random& random) {
+  Matrix by_split(responses.cols(), splits);
+  in_parallel(splits, [&](int split) {
+    std::ranges::copy(site_reliability(responses, halve_trials(trials, random.stream(split))),
+                      by_split.col(split).begin());
   });
   return row_means(by_split);
 }
 
 Indices select_sites(ValueView reliabilities, const SiteSelection& selection) {
+  if (selection.count) check_count("sites", *selection.count);
   if (!selection.count && !selection.threshold) return first_indices(reliabilities.size());
   Indices sites = indices_where(reliabilities.size(), [&](int site) {
     return reliabilities[site] > selection.threshold.value_or(-std::numeric_limits<double>::infinity());

@@ -45,17 +45,20 @@ Matrix window_mean(const Recording& recording, const std::optional<Window>& wind
 
 /// Stimuli × sites; undefined for a stimulus without trials.
 Matrix trial_mean(const Matrix& responses, const TrialGroups& trials);
-int fewest_trials(const TrialGroups& trials);
+/// How many stimuli have only one.
+int single_trials(const TrialGroups& trials);
 int most_trials(const TrialGroups& trials);
 /// At most `count` trials of each stimulus.
 TrialGroups sample_trials(const TrialGroups& trials, int count, Random random);
 
 using TrialHalves = std::pair<TrialGroups, TrialGroups>;
-std::vector<TrialHalves> halve_trials(const TrialGroups& trials, int splits, const Random& random);
+TrialHalves halve_trials(const TrialGroups& trials, Random random);
 
-/// For each site, the Spearman-Brown corrected correlation across stimuli of the halves' means, averaged
-/// over the splits. Undefined for a silent site.
-Values site_reliability(const Matrix& responses, const std::vector<TrialHalves>& splits);
+/// For each site, the Spearman-Brown corrected correlation across stimuli of the halves' means. Undefined for
+/// a silent site.
+Values site_reliability(const Matrix& responses, const TrialHalves& halves);
+/// Its mean over random splits.
+Values site_reliability(const Matrix& responses, const TrialGroups& trials, int splits, const Random& random);
 
 struct SiteSelection {
   /// Keeps this many of the most reliable sites.

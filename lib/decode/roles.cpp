@@ -6,6 +6,11 @@
 #include "stimforge/core/text.hpp"
 
 namespace stimforge::analysis {
+namespace {
+
+bool names_nothing(std::string_view cell) { return is_missing(cell) && cell != none_as_name; }
+
+}  // namespace
 
 ColumnNames parse_column_names(const Texts& assignments, const Texts& roles) {
   ColumnNames names;
@@ -58,11 +63,20 @@ void Role::require() const {
 
 std::string Role::text(std::size_t row) const {
   std::string joined;
+  bool has_cells = false;
+  bool cells_empty = true;
   for (const auto& part : parts_) {
     if (&part != parts_.data()) joined += '/';
-    const auto* column = std::get_if<std::size_t>(&part);
-    joined += column != nullptr ? table_.cell(row, *column) : std::get<std::string>(part);
+    if (const auto* column = std::get_if<std::size_t>(&part)) {
+      const std::string_view cell = table_.cell(row, *column);
+      joined += cell;
+      has_cells = true;
+      cells_empty = cells_empty && cell.empty();
+    } else {
+      joined += std::get<std::string>(part);
+    }
   }
+  if (has_cells && cells_empty) joined.clear();
   return joined;
 }
 
@@ -71,6 +85,41 @@ std::string Role::filled(std::size_t row, const std::string& fallback) const {
   std::string cell = text(row);
   if (cell.empty()) fail("{}: the {} is empty", table_.where(row), role_);
   return cell;
+}
+
+std::string Role::known(std::size_t row, const std::string& fallback) const {
+  std::string cell = filled(row, fallback);
+  if (exists() && names_nothing(cell)) {
+    fail("{}: the {} is '{}', which stands for a missing value; fill it in, or remove the row",
+         table_.where(row), role_, cell);
+  }
+  return cell;
+}
+
+Texts Role::all_known() const {
+  require();
+  Texts cells(table_.rows());
+  for (std::size_t row = 0; row < cells.size(); ++row) cells[row] = known(row);
+  return cells;
+}
+
+bool Role::has_gap(std::size_t row) const {
+  return is_missing(text(row)) || std::ranges::any_of(parts_, [&](const auto& part) {
+           const auto* column = std::get_if<std::size_t>(&part);
+           return column != nullptr && names_nothing(table_.cell(row, *column));
+         });
+}
+
+double Role::number(std::size_t row) const {
+  require();
+  const auto* column = std::get_if<std::size_t>(parts_.data());
+  if (column == nullptr || parts_.size() > 1)
+    fail("{}: the {} must be one column of numbers", table_.name(), role_);
+  return table_.number(row, *column);
+}
+
+Role stimulus_id_role(const Table& table, const ColumnNames& names) {
+  return {table, names, "stimulus_id", {"image_id"}};
 }
 
 bool is_missing(std::string_view cell) {

@@ -25,10 +25,18 @@ class Role {
   [[nodiscard]] bool exists() const { return !parts_.empty(); }
   /// Throws unless it exists.
   void require() const;
-  /// Empty if the role has no column.
+  /// Empty if the role has no column, or if all its cells are.
   [[nodiscard]] std::string text(std::size_t row) const;
   /// An empty cell is an error; a missing column gives `fallback`.
   [[nodiscard]] std::string filled(std::size_t row, const std::string& fallback = {}) const;
+  /// The same, where a missing value such as NA is an error too.
+  [[nodiscard]] std::string known(std::size_t row, const std::string& fallback = {}) const;
+  /// That, for every row.
+  [[nodiscard]] Texts all_known() const;
+  /// Whether the value is missing, or any one of its joined cells is.
+  [[nodiscard]] bool has_gap(std::size_t row) const;
+  /// Throws unless the role is one column, with a number in this row.
+  [[nodiscard]] double number(std::size_t row) const;
 
  private:
   void add_part(const std::string& name);
@@ -39,7 +47,11 @@ class Role {
   std::vector<std::variant<std::size_t, std::string>> parts_;
 };
 
+Role stimulus_id_role(const Table& table, const ColumnNames& names);
+
 /// Whether a cell is empty, or one of the words that programs write for a missing value.
 bool is_missing(std::string_view cell);
+/// The one such word that people also use as a name. Python writes "None".
+constexpr std::string_view none_as_name = "none";
 
 }  // namespace stimforge::analysis

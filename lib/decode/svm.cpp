@@ -8,6 +8,9 @@
 namespace stimforge::analysis {
 namespace {
 
+/// Otherwise the time would grow with the square of the number of folds.
+constexpr int most_inner_folds = 5;
+
 /// The dual takes time and memory with the square of the rows or worse, and the primal with the cube of the
 /// columns.
 bool suits_primal(const Matrix& features) {
@@ -74,7 +77,8 @@ SvmScores svm_scores(const Matrix& features, const Factor& category, const Folds
   SvmScores result{std::move(whole.test_decisions), {}};
   if (!calibrate) return result;
 
-  const Folds inner_folds = pick(folds, outer.train);
+  const Folds inner_folds = merge_folds(
+      pick(folds, outer.train), {category.names, pick(category.codes, outer.train)}, most_inner_folds);
   Matrix unseen(targets.rows(), targets.cols());
   for (int inner_fold = 0; inner_fold < fold_count(inner_folds); ++inner_fold) {
     const Partition inner = hold_out(inner_folds, inner_fold);

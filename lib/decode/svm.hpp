@@ -16,7 +16,7 @@ struct SvmScores {
 };
 
 /// One linear machine for each category against the rest, trained outside `fold` on standardised features.
-/// Calibration holds out each of the other folds in turn.
+/// Calibration holds out each of the other folds in turn, merged to five if there are more.
 SvmScores svm_scores(const Matrix& features, const Factor& category, const Folds& folds, int fold,
                      double cost, bool calibrate);
 

@@ -39,14 +39,54 @@ Indices in_turns(std::vector<Indices> by_category, Random& random) {
   return turns;
 }
 
+int trained_style(const Labels& labels, const TransferOptions& options) {
+  const auto trained = labels.condition.find(options.train);
+  if (!trained) throw Error(unknown_name("training style", options.train, labels.condition.names));
+  if (labels.category.levels() < 2) fail("decoding needs at least 2 categories");
+  return *trained;
+}
+
+/// Each split tests one fold in every style, and trains on the others.
+std::vector<Partition> splits_by_fold(const Labels& labels, const TransferOptions& options,
+                                      const Random& random) {
+  const int trained = trained_style(labels, options);
+  if (options.held_out)
+    fail("held_out counts sources, but there is no source_id, so whole folds are held out");
+  const Factor groups = hold_out_groups(labels);
+  const std::vector<Partition> folds = hold_out_each_fold(labels);
+  return map_in_parallel(options.splits, [&](int index) {
+    Partition split = folds[index % folds.size()];
+    std::vector<Indices> training(labels.category.levels());
+    std::vector<char> seen(groups.levels());
+    for (const int row : split.train) {
+      if (labels.condition.codes[row] != trained) continue;
+      training[labels.category.codes[row]].push_back(row);
+      seen[groups.codes[row]] = 1;
+    }
+    if (const auto lacking = std::ranges::find(training, Indices()); lacking != training.end()) {
+      fail(
+          "without a source_id whole folds are held out, but the category '{}' is in the style '{}' in fewer "
+          "than 2 folds",
+          labels.category.names[lacking - training.begin()], options.train);
+    }
+    std::erase_if(split.test, [&](int row) { return seen[groups.codes[row]] != 0; });
+    if (split.test.empty())
+      fail(
+          "every background of a fold is trained on in another; give a source_id, or folds that keep "
+          "backgrounds whole");
+    Random stream = random.stream(index);
+    split.train = in_turns(std::move(training), stream);
+    return split;
+  });
+}
+
 class SplitDrawer {
  public:
   SplitDrawer(const Labels& labels, const TransferOptions& options)
-      : labels_(labels), groups_(hold_out_groups(labels)), styles_(labels.condition.members()) {
-    const auto trained = labels.condition.find(options.train);
-    if (!trained) throw Error(unknown_name("training style", options.train, labels.condition.names));
-    if (labels.category.levels() < 2) fail("decoding needs at least 2 categories");
-    trained_ = *trained;
+      : labels_(labels),
+        groups_(hold_out_groups(labels)),
+        styles_(labels.condition.members()),
+        trained_(trained_style(labels, options)) {
     for (const Indices& rows : styles_)
       candidates_.push_back(groups_by_category(groups_, labels.category, rows));
 
@@ -123,6 +163,8 @@ void test_splits(const Matrix& features, const Labels& labels, std::span<const P
 
 std::vector<Partition> draw_transfer_splits(const Labels& labels, const TransferOptions& options,
                                             const Random& random) {
+  check_count("splits", options.splits);
+  if (labels.has_only_folds()) return splits_by_fold(labels, options, random);
   const SplitDrawer drawer(labels, options);
   return map_in_parallel(options.splits, [&](int split) { return drawer.draw(random.stream(split)); });
 }

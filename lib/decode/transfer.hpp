@@ -17,8 +17,8 @@ struct TransferOptions {
 };
 
 /// The test rows span all styles, and share no source with any row that could be trained on. Where the labels
-/// give no sources, a shared background ties stimuli together instead. Training rows take turns by category,
-/// so any first few are balanced.
+/// give no sources, a shared background ties stimuli together instead, and any folds are held out in turn.
+/// Training rows take turns by category, so any first few are balanced.
 std::vector<Partition> draw_transfer_splits(const Labels& labels, const TransferOptions& options,
                                             const Random& random);
 

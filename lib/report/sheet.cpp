@@ -12,6 +12,7 @@ namespace stimforge::analysis {
 std::string Field::exact() const {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
+  if (const auto* whole = std::get_if<std::uint64_t>(&value)) return std::to_string(*whole);
   const double number = std::get<double>(value);
   return defined(number) ? fmt::format("{:.12g}", number + 0.0) : "";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <variant>
@@ -13,16 +14,18 @@ struct Field {
   template <typename Number>
     requires std::is_arithmetic_v<Number>
   Field(std::string field_name, Number number) : name(std::move(field_name)) {
-    value = static_cast<std::conditional_t<std::is_same_v<Number, bool>, bool, double>>(number);
+    // A double cannot hold every seed.
+    constexpr bool kept = std::is_same_v<Number, bool> || std::is_same_v<Number, std::uint64_t>;
+    value = static_cast<std::conditional_t<kept, Number, double>>(number);
   }
 
-  /// With 12 significant digits.
+  /// A double has 12 significant digits.
   [[nodiscard]] std::string exact() const;
   /// For reading.
   [[nodiscard]] std::string rounded() const;
 
   std::string name;
-  std::variant<double, bool, std::string> value;
+  std::variant<double, std::uint64_t, bool, std::string> value;
 };
 using Fields = std::vector<Field>;
 

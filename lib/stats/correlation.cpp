@@ -112,7 +112,7 @@ double correlation_p(double r, std::size_t pairs) {
   return two_sided_t_p(r * std::sqrt(freedom / (1 - r * r)), freedom);
 }
 
-double spearman_brown(double r) { return 1 + r > nothing_left ? 2 * r / (1 + r) : undefined; }
+double spearman_brown(double r) { return r < -1.0 / 3 ? -1 : 2 * r / (1 + r); }
 
 double correct_for_noise(double r, double reliability_a, double reliability_b) {
   return reliability_a > 0 && reliability_b > 0 ? r / std::sqrt(reliability_a * reliability_b) : undefined;

@@ -16,7 +16,8 @@ double correlate(ValueView a, ValueView b, Correlation method = Correlation::pea
 double correlate_counted(ValueView a, ValueView b, ValueView counts);
 double correlation_p(double r, std::size_t pairs);
 
-/// The reliability of the whole, from the correlation of its halves.
+/// The reliability of the whole, from the correlation of its halves. It stops at -1, where the formula
+/// would run on to minus infinity and let one split outweigh all the others.
 double spearman_brown(double r);
 /// r / √(ρa ρb), not clipped. Undefined unless both reliabilities are positive.
 double correct_for_noise(double r, double reliability_a, double reliability_b);

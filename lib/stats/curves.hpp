@@ -48,7 +48,7 @@ struct Curve {
   Values residuals;
   double sse = undefined;
   double r_squared = undefined;
-  /// If not, the points do not pin the parameters down.
+  /// Whether the solver settled before it ran out of steps.
   bool converged = false;
   double largest_x = undefined;
   double largest_m = undefined;

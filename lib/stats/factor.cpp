@@ -24,9 +24,11 @@ Indices Factor::sizes() const {
 
 Factor Factor::among(const Indices& items) const { return make_factor(pick(names, pick(codes, items))); }
 
-Values Factor::means(ValueView values) const {
+Values Factor::means(ValueView values) const { return means(values, first_indices(codes.size())); }
+
+Values Factor::means(ValueView values, const Indices& items) const {
   std::vector<RunningMean> running(names.size());
-  for (std::size_t item = 0; item < codes.size(); ++item) running[codes[item]].add(values[item]);
+  for (const int item : items) running[codes[item]].add(values[item]);
   Values means(names.size());
   std::ranges::transform(running, means.begin(), &RunningMean::value);
   return means;

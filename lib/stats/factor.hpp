@@ -26,6 +26,8 @@ struct Factor {
   [[nodiscard]] Factor among(const Indices& items) const;
   /// The mean of each level's values.
   [[nodiscard]] Values means(ValueView values) const;
+  /// The same over these items alone, which may repeat.
+  [[nodiscard]] Values means(ValueView values, const Indices& items) const;
   /// One column of 0 and 1 for each level.
   [[nodiscard]] std::vector<Values> indicators() const;
   /// The same variable with its levels in byte order.

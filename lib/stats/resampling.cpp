@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
+#include "stimforge/core/error.hpp"
 #include "stimforge/stats/parallel.hpp"
 
 namespace stimforge::analysis {
+
+void check_count(std::string_view name, int count, int least) {
+  if (count < least || count > max_draws)
+    fail<UsageError>("{} is {}, but must be from {} to {}", name, count, least, max_draws);
+}
 
 Indices sample(Indices items, std::size_t count, Random& random) {
   count = std::min(count, items.size());

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 #include <utility>
 
 #include "stimforge/core/random.hpp"
 #include "stimforge/stats/values.hpp"
 
 namespace stimforge::analysis {
+
+/// Throws UsageError unless a count that the user set is from `least` to `max_draws`.
+void check_count(std::string_view name, int count, int least = 1);
 
 /// Up to `count` of the items, in random order, without replacement.
 Indices sample(Indices items, std::size_t count, Random& random);

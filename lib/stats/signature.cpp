@@ -8,24 +8,11 @@
 namespace stimforge::analysis {
 namespace {
 
-/// Turns a value for every stimulus into the points that are correlated.
+/// A level's points, on one choice of stimuli.
 class Points {
  public:
-  Points(const Level& level, const Indices& stimuli) : level_(level), stimuli_(stimuli) {
-    if (level.conditions != nullptr) members_.resize(level.conditions->levels());
-    for (const int stimulus : members_.empty() ? Indices() : stimuli)
-      members_[level.conditions->codes[stimulus]].push_back(stimulus);
-  }
-  Values operator()(const Values& values) const {
-    if (level_.conditions == nullptr) return pick(values, stimuli_);
-    Values means(members_.size());
-    std::ranges::transform(members_, means.begin(), [&](const Indices& members) {
-      RunningMean running;
-      for (const int stimulus : members) running.add(values[stimulus]);
-      return running.value();
-    });
-    return means;
-  }
+  Points(const Level& level, const Indices& stimuli) : level_(level), stimuli_(stimuli) {}
+  Values operator()(const Values& values) const { return level_.points(values, stimuli_); }
   std::vector<Values> operator()(const Control& control) const {
     std::vector<Values> columns;
     columns.reserve(control.columns.size());
@@ -36,8 +23,6 @@ class Points {
  private:
   const Level& level_;
   const Indices& stimuli_;
-  /// The stimuli of each condition.
-  std::vector<Indices> members_;
 };
 
 double correlation_on(const Signature& a, const Signature& b, const Level& level, const Indices& stimuli) {
@@ -66,6 +51,10 @@ Values permutation_null(const Values& a, const Values& b, const std::vector<Valu
 }
 
 }  // namespace
+
+Values Level::points(const Values& values, const Indices& stimuli) const {
+  return conditions != nullptr ? conditions->means(values, stimuli) : pick(values, stimuli);
+}
 
 double reliability(const Signature& signature, const Level& level) {
   return reliability(signature, level, first_indices(signature.accuracy.size()));

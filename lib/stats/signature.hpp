@@ -19,6 +19,9 @@ struct Signature {
 struct Level {
   const Factor* conditions = nullptr;
   Correlation method = Correlation::pearson;
+
+  /// What is compared, from a value for every stimulus: those of `stimuli`, or their mean in each condition.
+  [[nodiscard]] Values points(const Values& values, const Indices& stimuli) const;
 };
 
 /// The mean over splits of the Spearman-Brown corrected correlation; 1 for a noiseless signature.

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "stimforge/core/text.hpp"
-#include "stimforge/core/version.hpp"
 #include "stimforge/study/chapters/chapters.hpp"
+#include "stimforge/study/finished_report.hpp"
 #include "stimforge/study/observer_files.hpp"
 #include "stimforge/study/results_folder.hpp"
 #include "stimforge/study/set_features.hpp"
-#include "stimforge/study/thumbnails.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -36,7 +35,7 @@ void add_system_files(Files& files, const Measurements& measured, const System& 
     files["systems/" + file_name_for(system.name) + "/" + name] = std::move(bytes);
 }
 
-std::string summary_of(const Study& study, const Report& report) {
+ReportSummary summary_of(const Study& study, const Report& report) {
   std::vector<std::pair<std::string, Sheet>> lists = {{"notes", {}}};
   for (const std::string& note : report.notes) lists.front().second.add({{"note", note}});
   for (const Section& section : report.sections) {
@@ -44,14 +43,8 @@ std::string summary_of(const Study& study, const Report& report) {
       if (table.headline) lists.emplace_back(table.name, table.sheet);
     }
   }
-  return to_json({{"title", study.title},
-                  {"simulated", !report.warning.empty()},
-                  {"seed", study.seed},
-                  {"stimforge", std::string(version())}},
-                 lists);
+  return {{{"title", study.title}, {"simulated", !report.warning.empty()}}, std::move(lists)};
 }
-
-}  // namespace
 
 Files analyze_study(const Study& study, const Progress& progress) {
   Report report{study.title, simulation_warning(study)};
@@ -70,19 +63,19 @@ Files analyze_study(const Study& study, const Progress& progress) {
                      explained_section(chapter, neural.extrapolations),
                      transfer_section(chapter),
                      alignment_section(chapter)};
-  if (measured.set) report.pictures = thumbnails(*measured.set, report.sections);
-
-  const std::string summary = summary_of(study, report);
-  Files files = render_report(std::move(report));
-  files[summary_file] = summary;
+  const ReportSummary summary = summary_of(study, report);
+  Files files =
+      finished_report(std::move(report), measured.set ? &*measured.set : nullptr, summary, study.seed);
   if (measured.low_level) files["tables/features.csv"] = feature_table(*measured.set, *measured.low_level);
   for (const System& system : measured.systems) add_system_files(files, measured, system);
   return files;
 }
 
+}  // namespace
+
 Path run_analyze(const Path& study_file, const Path& folder, const Progress& progress) {
   const Study study = read_study(study_file);
-  check_results_folder(folder, {std::string(report_page), summary_file}, study.inputs);
+  check_report_folder(folder, study.inputs);
   write_results(folder, analyze_study(study, progress), study.inputs);
   return folder / report_page;
 }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "stimforge/study/measurements.hpp"
+#include "stimforge/core/progress.hpp"
+#include "stimforge/io/file.hpp"
 
 namespace stimforge::analysis {
 
-/// The report with its figures and tables, summary.json, and each system's own files under systems/NAME.
-Files analyze_study(const Study& study, const Progress& progress = {});
-
-/// Reads the study and writes those files into `folder`. Returns the path of the report.
+/// Reads the study, and writes into `folder` the report with its figures and tables, summary.json, and each
+/// system's own files under systems/NAME. Returns the path of the report.
 Path run_analyze(const Path& study_file, const Path& folder, const Progress& progress = {});
 
 }  // namespace stimforge::analysis

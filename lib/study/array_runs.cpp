@@ -1,6 +1,8 @@
 #include "stimforge/study/array_runs.hpp"
 
+#include "stimforge/stats/resampling.hpp"
 #include "stimforge/study/caveats.hpp"
+#include "stimforge/study/readouts.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -16,8 +18,10 @@ Matrix by_stimulus(const Array& array, const LabelTable& table, int components, 
 TransferSummary run_transfer(const TransferRequest& request, const Array& features,
                              const Progress& progress) {
   const Random random(request.seed);
+  check_count("components", request.components, 0);
   const LabelTable table = read_label_file(request.labels, request.columns);
-  const auto splits = draw_transfer_splits(table.labels, request.splits, random.stream("transfer"));
+  const auto splits = transfer_splits(table.labels, request.splits, random);
+  note_caveats(table.labels, progress);
   const Matrix rows = by_stimulus(features, table, request.components, random, progress);
   check_informative(rows, features.name);
   const Transfer transfer = test_transfer(rows, table.labels, splits, request.penalties, progress);
@@ -29,9 +33,8 @@ Values run_predictivity(const PredictivityRequest& request, const Array& feature
                         const Progress& progress) {
   const Random random(request.seed);
   const LabelTable table = read_label_file(request.labels);
-  const bool ridge = request.regression.regression == Regression::ridge;
-  const auto splits =
-      draw_predictivity_splits(table.labels, request.splits, ridge, random.stream("alignment"));
+  const auto splits = alignment_splits(table.labels, request.regression.regression, request.splits, random);
+  note_caveats(table.labels, progress);
   return predictivity(by_stimulus(features, table, default_components, random, progress),
                       by_stimulus(responses, table, 0, random, progress), splits, request.regression);
 }

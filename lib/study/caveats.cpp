@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "stimforge/decode/population.hpp"
 #include "stimforge/decode/ridge.hpp"
 
 namespace stimforge::analysis {
@@ -10,7 +11,14 @@ void note_caveats(const Labels& labels, const Progress& progress) {
   if (labels.has_sources() || !labels.folds.empty() || labels.condition.levels() < 2) return;
   progress.note(
       "No two stimuli share a source_id. If the conditions are versions of the same photos, give that "
-      "column, or the decoder is tested on photos that it was trained on.");
+      "column, or each readout is tested on photos that it was trained on.");
+}
+
+void note_single_trials(const std::string& name, const TrialGroups& trials, const Progress& progress) {
+  if (single_trials(trials) == 0 || most_trials(trials) == 1) return;
+  progress.note(fmt::format(
+      "{}: there is only one trial of {} of the {} stimuli, so the decoder's reliability is {}.", name,
+      single_trials(trials), trials.size(), can_halve(trials) ? "that of the others" : "undefined"));
 }
 
 void note_grid_end(const std::string& name, ValueView chosen, const Values& penalties,

@@ -2,6 +2,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/decode/population.hpp"
+#include "stimforge/stats/resampling.hpp"
 #include "stimforge/study/caveats.hpp"
 #include "stimforge/study/observer_files.hpp"
 #include "stimforge/study/results_folder.hpp"
@@ -13,9 +14,11 @@ namespace {
 Decoding decode_into(const Path& folder, const DecodeRequest& request, const std::function<Array()>& read,
                      const Progress& progress) {
   request.decoder.check();
+  check_count("components", request.components, 0);
+  check_count("splits", request.splits, 0);
   const Path label_path = request.labels.empty() ? request.features.path : request.labels;
   const std::vector<Path> inputs = {request.features.path, label_path};
-  check_results_folder(folder, observer_file_names(), inputs);
+  check_results_folder(folder, decoding_file_names(), inputs);
   const Random random(request.seed);
   const LabelTable table = read_label_file(label_path, request.columns);
   const Labels& labels = table.labels;
@@ -51,6 +54,7 @@ Decoding decode_into(const Path& folder, const DecodeRequest& request, const std
   note_grid_end(name, decoding.penalties, request.decoder.penalties, progress);
   Signature signature{decoding.accuracy(), {}};
   if (responses && repeated) {
+    note_single_trials(name, responses->recording.trials, progress);
     signature.halves = decode_halves(decoder, responses->by_trial, responses->recording.trials,
                                      request.splits, random.stream("halves"), progress);
   }

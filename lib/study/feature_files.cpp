@@ -82,10 +82,8 @@ Array table_features(const FeatureFile& file, const ColumnNames& columns, const 
   if (const auto given = columns.find("stimulus_id");
       given != columns.end() && table.find_column(given->second))
     id_name.insert(*given);
-  if (const Role id(table, id_name, "stimulus_id", {"image_id"}); id.exists()) {
-    Texts& ids = features.coordinates.emplace_back("stimulus_id").values;
-    for (std::size_t row = 0; row < table.rows(); ++row) ids.push_back(id.filled(row));
-  }
+  if (const Role id = stimulus_id_role(table, id_name); id.exists())
+    features.coordinates.push_back({"stimulus_id", 0, id.all_known()});
   return features;
 }
 
@@ -105,6 +103,16 @@ Array read_features(const FeatureFile& file, const ColumnNames& columns, const P
          file.path.string());
   }
   return table_features(file, columns, progress);
+}
+
+void label_rows(Array& array, const Path& rows, const ColumnNames& columns) {
+  const Table table = Table::read(rows, expected_columns(columns, {"stimulus_id"}));
+  Texts ids = stimulus_id_role(table, columns).all_known();
+  if (table.rows() != array.rows())
+    fail("{} has {} rows, but {} is {}", table.name(), table.rows(), array.name, describe_shape(array.shape));
+  if (const Coordinate* own = array.stimulus_ids(); own != nullptr && own->values != ids)
+    fail("{} and {} give different stimulus ids for the rows", table.name(), array.name);
+  array.coordinates.push_back({"stimulus_id", 0, std::move(ids)});
 }
 
 LabelTable read_label_file(const Path& path, const ColumnNames& columns) {

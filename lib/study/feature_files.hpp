@@ -18,6 +18,9 @@ struct FeatureFile {
 /// `columns` are those of the labels, which a table of features may hold as well.
 Array read_features(const FeatureFile& file, const ColumnNames& columns = {}, const Progress& progress = {});
 
+/// Gives each row of `array` its stimulus id from the table `rows`.
+void label_rows(Array& array, const Path& rows, const ColumnNames& columns);
+
 /// A table, the manifest of an imageset, or the coordinates of an assembly.
 LabelTable read_label_file(const Path& path, const ColumnNames& columns = {});
 

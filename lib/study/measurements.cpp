@@ -11,17 +11,6 @@
 namespace stimforge::analysis {
 namespace {
 
-constexpr int ceiling_splits = 10;
-constexpr int most_image_counts = 9;
-
-/// Multiples of the number of categories, so that each is balanced.
-Indices default_image_counts(int categories, int most) {
-  const int step = categories * ((most / categories + most_image_counts - 1) / most_image_counts);
-  Indices counts;
-  for (int count = step; count <= most; count += step) counts.push_back(count);
-  return counts;
-}
-
 class Measurer {
  public:
   Measurer(Study study, const Progress& progress) : done_{std::move(study)}, progress_(progress) {}
@@ -44,10 +33,10 @@ class Measurer {
   void read_stimuli() {
     const StimulusOptions& stimuli = study().stimuli;
     if (stimuli.path.empty()) {
-      const auto& first = std::get<ObserverEntry>(study().entries.front().source);
-      Labels seen = read_trials(first.tables, first.reading).stimuli;
-      const Indices rows = first_indices(seen.size());
-      done_.table = {"the trials of " + study().entries.front().name, std::move(seen), rows, true};
+      const Entry& first = study().entries.front();
+      const Labels& seen =
+          first_trials_.emplace(read_observers(std::get<ObserverEntry>(first.source), first.name)).stimuli;
+      done_.table = {"the trials of " + first.name, seen, first_indices(seen.size()), true};
     } else {
       if (std::filesystem::is_directory(stimuli.path)) done_.set.emplace(stimuli.path);
       done_.table = read_label_file(stimuli.path, stimuli.columns);
@@ -64,7 +53,7 @@ class Measurer {
       if (study().decoder) done_.decoder.emplace(labels(), *study().decoder, Random(study().seed));
       if (study().transfer_wanted.value_or(labels().condition.levels() > 1 &&
                                            labels().condition.find(transfer.train))) {
-        done_.transfer_splits = draw_transfer_splits(labels(), transfer, done_.random("transfer"));
+        done_.transfer_splits = transfer_splits(labels(), transfer, Random(study().seed));
       }
     });
   }
@@ -75,47 +64,37 @@ class Measurer {
          unknown_name("condition", name, labels().condition.names));
   }
 
-  void measure(const ObserverEntry& entry, System& system) {
+  [[nodiscard]] Trials read_observers(const ObserverEntry& entry, const std::string& name) const {
     const Progress named{progress_.advance,
-                         [&](const std::string& note) { progress_.note(system.name + ": " + note); }};
-    system.trials = on_stimuli(read_trials(entry.tables, entry.reading, named), entry.tables.front().string(),
-                               done_.table);
+                         [&](const std::string& note) { progress_.note(name + ": " + note); }};
+    return read_trials(entry.tables, entry.reading, named);
+  }
+
+  void measure(const ObserverEntry& entry, System& system) {
+    Trials trials = first_trials_ ? *std::exchange(first_trials_, {}) : read_observers(entry, system.name);
+    system.trials = on_stimuli(std::move(trials), entry.tables.front().string(), done_.table);
     const PoolOptions& options = study().comparison.pools;
     system.signature =
         behavioral_signature(*system.trials, options.average, options.splits, done_.random("halves"));
     if (const auto unseen = labels().size() - defined_only(system.signature.accuracy).size()) {
-      named.note(fmt::format("{} of the {} stimuli have no trials, and are left out of its comparisons.",
-                             unseen, labels().size()));
+      progress_.note(
+          fmt::format("{}: {} of the {} stimuli have no trials, and are left out of its comparisons.",
+                      system.name, unseen, labels().size()));
     }
   }
 
   void measure(const RecordingEntry& entry, System& system) {
     Array array = read_features(entry.file, entry.columns, progress_);
-    if (!entry.rows.empty()) label_rows(array, entry);
+    if (!entry.rows.empty()) label_rows(array, entry.rows, entry.columns);
     TrialGroups trials = rows_by_stimulus(array, done_.table, progress_);
     const Responses& responses = system.responses.emplace(
         prepare_responses(std::move(array), std::move(trials), entry.options, done_.random("sites")));
     system.features = responses.recording.sites();
     read_out(responses.by_stimulus, system);
     if (!done_.decoder) return;
+    note_single_trials(system.name, responses.recording.trials, progress_);
     system.signature.halves = decode_halves(*done_.decoder, responses.by_trial, responses.recording.trials,
                                             study().neural.splits, done_.random("halves"), progress_);
-  }
-
-  static void label_rows(Array& array, const RecordingEntry& entry) {
-    const Table table = Table::read(entry.rows, expected_columns(entry.columns, {"stimulus_id"}));
-    const Role id(table, entry.columns, "stimulus_id", {"image_id"});
-    id.require();
-    if (table.rows() != array.rows()) {
-      fail("{} has {} rows, but {} is {}", table.name(), table.rows(), array.name,
-           describe_shape(array.shape));
-    }
-    Texts ids(table.rows());
-    for (std::size_t row = 0; row < ids.size(); ++row) ids[row] = id.filled(row);
-    if (const Coordinate* own = array.stimulus_ids(); own != nullptr && own->values != ids) {
-      fail("{} and {} give different stimulus ids for the rows", table.name(), array.name);
-    }
-    array.coordinates.push_back({"stimulus_id", 0, std::move(ids)});
   }
 
   void measure(const ModelEntry& entry, System& system) {
@@ -167,19 +146,7 @@ class Measurer {
     if (options.swept ? std::ranges::count(*options.swept, system.name) == 0
                       : system.is_model() && !first_readout)
       return;
-
-    TransferOptions fewer = options.splits;
-    fewer.splits = options.sweep_splits;
-    const std::vector<Partition> splits = draw_transfer_splits(labels(), fewer, done_.random("transfer"));
-    const int columns = features.cols();
-    system.sweep = sweep_transfer(
-        features, labels(), splits,
-        options.site_counts.empty() ? geometric_steps(std::clamp(columns / 32, 2, 10), columns, 7)
-                                    : options.site_counts,
-        options.image_counts.empty()
-            ? default_image_counts(labels().category.levels(), fewest_training_rows(splits))
-            : options.image_counts,
-        options.penalties, done_.random("sweep"), progress_);
+    system.sweep = transfer_sweep(features, labels(), options, Random(study().seed), progress_);
   }
 
   void align(const Matrix& features, System& system) {
@@ -192,21 +159,15 @@ class Measurer {
         fail("it cannot be aligned with '{}', which is not a recording", options.recording);
       return;
     }
-    const Responses& responses = *recorded->responses;
-    const bool ridge = options.predictivity.regression == Regression::ridge;
-    Alignment& result = system.alignment.emplace();
-    result.by_split =
-        predictivity(features, responses.by_stimulus,
-                     draw_predictivity_splits(labels(), options.splits, ridge, done_.random("alignment")),
-                     options.predictivity);
-    result.ceiling = predictivity_ceiling(responses.by_trial, responses.recording.trials, ceiling_splits,
-                                          done_.random("ceiling"));
-    result.normalised = normalise_predictivity(mean(result.by_split), result.ceiling, options.ceiling);
-    result.cka = linear_cka(features, responses.by_stimulus);
+    if (!aligner_) aligner_.emplace(labels(), *recorded->responses, options, Random(study().seed));
+    system.alignment = aligner_->align(features);
   }
 
   Measurements done_;
   const Progress& progress_;
+  /// The first observers' trials, if they were read early for their stimuli.
+  std::optional<Trials> first_trials_;
+  std::optional<Aligner> aligner_;
 };
 
 }  // namespace

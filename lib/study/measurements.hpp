@@ -2,17 +2,9 @@
 
 #include "stimforge/imageset/manifest.hpp"
 #include "stimforge/report/report.hpp"
-#include "stimforge/study/study.hpp"
+#include "stimforge/study/readouts.hpp"
 
 namespace stimforge::analysis {
-
-/// How well a model's features predict a recording.
-struct Alignment {
-  Values by_split;
-  double ceiling = undefined;
-  double normalised = undefined;
-  double cka = undefined;
-};
 
 /// What was measured of one entry of a study. A model's features are not kept, so that any number of models
 /// fit in memory.

@@ -90,12 +90,18 @@ std::string summary_json(const Fields& fields) {
   return to_json(fields + Fields{{"stimforge", std::string(version())}});
 }
 
-}  // namespace
-
-const Texts& observer_file_names() {
-  static const Texts names = {"images.csv", "conditions.csv", "summary.json"};
+Texts file_names(const Texts& own, bool has_pairs) {
+  Texts names = {"images.csv", "conditions.csv", "categories.csv", "summary.json"};
+  if (has_pairs) names.insert(names.end(), {"distractors.csv", "category_pairs.csv"});
+  names.insert(names.end(), own.begin(), own.end());
   return names;
 }
+
+}  // namespace
+
+Texts behavior_file_names(const Trials& trials) { return file_names({"observers.csv"}, trials.two_choice); }
+
+Texts decoding_file_names() { return file_names({"scores.csv", "folds.csv"}, true); }
 
 Files behavior_files(const Trials& trials, const Signature& signature, Average average, Correlation method,
                      const Fields& extra) {

@@ -9,8 +9,9 @@
 
 namespace stimforge::analysis {
 
-/// The files that every observer has.
-const Texts& observer_file_names();
+/// The names of the files that the two functions below give, for checking a folder before the work.
+Texts behavior_file_names(const Trials& trials);
+Texts decoding_file_names();
 
 /// `extra` joins the summary.
 Files behavior_files(const Trials& trials, const Signature& signature, Average average, Correlation method,

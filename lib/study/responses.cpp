@@ -25,7 +25,7 @@ Responses prepare_responses(Array array, TrialGroups trials, const RecordingOpti
   Responses result{make_recording(std::move(array), std::move(trials), options.time), {}, {}, {}, {}};
   const Recording& recording = result.recording;
   const Matrix all = window_mean(recording, options.window);
-  result.reliabilities = site_reliability(all, halve_trials(recording.trials, reliability_splits, random));
+  result.reliabilities = site_reliability(all, recording.trials, reliability_splits, random);
   result.sites = with_context(recording.responses.name, [&] {
     const Indices candidates = sites_in_region(recording, options.region);
     return pick(candidates, select_sites(pick(result.reliabilities, candidates), options.selection));

@@ -35,6 +35,18 @@ void remove_result(const Path& folder, const std::string& name) {
 
 }  // namespace
 
+std::string file_name_for(const std::string& name) {
+  constexpr std::size_t longest = 100;
+  std::string safe;
+  for (const char letter : lower_case(name.substr(0, longest))) {
+    const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+    safe += plain                  ? std::string(1, letter)
+            : (letter & 0x80) != 0 ? fmt::format("{:x}", static_cast<unsigned char>(letter))
+                                   : "_";
+  }
+  return safe;
+}
+
 void check_results_folder(const Path& folder, const std::vector<std::string>& names,
                           const std::vector<Path>& inputs) {
   if (fs::exists(folder) && !fs::is_directory(folder))

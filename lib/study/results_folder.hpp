@@ -7,6 +7,9 @@ namespace stimforge::analysis {
 
 constexpr const char* summary_file = "summary.json";
 
+/// Lower-case letters, digits and underscores, for naming an entry's files.
+std::string file_name_for(const std::string& name);
+
 /// Throws if writing these files into `folder` would replace anything but earlier results, or one of
 /// `inputs`.
 void check_results_folder(const Path& folder, const std::vector<std::string>& names,

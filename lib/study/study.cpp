@@ -7,6 +7,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/study/results_folder.hpp"
 #include "stimforge/study/study_keys.hpp"
 
 namespace stimforge::analysis {
@@ -185,9 +186,13 @@ class StudyReader {
     stimuli.columns = read_columns(section, label_roles());
     read(section, "baseline", stimuli.baseline);
     read(section, "contrasts", stimuli.contrasts);
-    stimuli.features = section.truth("features").value_or(true) && !set.empty();
-    if (section.truth("pixels").value_or(true) && !set.empty()) set_models_.emplace_back("pixels", set);
-    if (stimuli.features) set_models_.emplace_back("low-level features", Path());
+    const auto wanted = [&](const std::string& key) {
+      const bool value = section.truth(key).value_or(!set.empty());
+      if (value && set.empty()) fail("{}: '{}' needs the images of a 'set'", section.where(key), key);
+      return value;
+    };
+    if (wanted("pixels")) set_models_.emplace_back("pixels", set);
+    if (wanted("features")) set_models_.emplace_back("low-level features", Path());
   }
 
   void read_decoder(TomlSection& section) {
@@ -261,7 +266,7 @@ class StudyReader {
   void read_transfer(TomlSection& section) {
     TransferStudy& options = study_.transfer;
     study_.transfer_wanted = section.truth("enabled");
-    if (!study_.transfer_wanted && !section.keys().empty()) study_.transfer_wanted = true;
+    if (!study_.transfer_wanted && root_.is_section("transfer")) study_.transfer_wanted = true;
     read(section, "train", options.splits.train);
     read_count(section, "held_out", options.splits.held_out);
     read_count(section, "splits", options.splits.splits);
@@ -306,17 +311,5 @@ class StudyReader {
 }  // namespace
 
 Study read_study(const Path& file) { return StudyReader(file).study(); }
-
-std::string file_name_for(const std::string& name) {
-  constexpr std::size_t longest = 100;
-  std::string safe;
-  for (const char letter : lower_case(name.substr(0, longest))) {
-    const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
-    safe += plain                  ? std::string(1, letter)
-            : (letter & 0x80) != 0 ? fmt::format("{:x}", static_cast<unsigned char>(letter))
-                                   : "_";
-  }
-  return safe;
-}
 
 }  // namespace stimforge::analysis

@@ -45,8 +45,6 @@ struct StimulusOptions {
   std::string baseline;
   /// The conditions plotted against it, image by image.
   Texts contrasts;
-  /// Whether a set's low-level features are measured.
-  bool features = true;
 };
 
 struct ComparisonOptions {
@@ -73,7 +71,7 @@ struct NeuralOptions {
   Values window_widths = {30, 60, 100, 150};
   int window_splits = 2;
   double least_consistency = 0.1;
-  /// By default, a few steps up to all there are.
+  /// By default, a few steps. The last is always all there are.
   Indices site_counts;
   Indices trial_counts;
   int draws = 10;
@@ -127,8 +125,5 @@ struct Study {
 
 /// Paths are relative to the file. An unknown key, a bad value or a missing file is an error with its line.
 Study read_study(const Path& file);
-
-/// Lower-case letters, digits and underscores, for naming an entry's files.
-std::string file_name_for(const std::string& name);
 
 }  // namespace stimforge::analysis

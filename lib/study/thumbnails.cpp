@@ -1,16 +1,13 @@
 #include "stimforge/study/thumbnails.hpp"
 
-#include <memory>
 #include <set>
 
 #include <opencv2/imgproc.hpp>
-#include <openssl/evp.h>
-#include <turbojpeg.h>
 
-#include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/stats/parallel.hpp"
+#include "stimforge/study/jpeg_address.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -18,23 +15,6 @@ namespace {
 constexpr double largest_side = 192;
 constexpr double smallest_side = 48;
 constexpr double pixels_in_page = 40e6;
-constexpr int quality = 80;
-
-std::string jpeg_address(const cv::Mat& image) {
-  const bool gray = image.channels() == 1;
-  const int sampling = gray ? TJSAMP_GRAY : TJSAMP_420;
-  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
-  unsigned long size = tjBufSize(image.cols, image.rows, sampling);
-  std::vector<unsigned char> jpeg(size);
-  unsigned char* bytes = jpeg.data();
-  if (tjCompress2(encoder.get(), image.data, image.cols, image.step, image.rows, gray ? TJPF_GRAY : TJPF_RGB,
-                  &bytes, &size, sampling, quality, TJFLAG_NOREALLOC) != 0) {
-    fail("cannot make a thumbnail: {}", tjGetErrorStr2(encoder.get()));
-  }
-  std::string base64((size + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(base64.data()), bytes, size);
-  return "data:image/jpeg;base64," + base64;
-}
 
 std::string reduced(const cv::Mat& image, double side) {
   const double scale = std::min(1.0, side / std::max(image.rows, image.cols));

@@ -126,6 +126,34 @@ TEST_CASE("missed responses are wrong unless they are skipped") {
   CHECK(trials_from(two_choice + "x,face,none,none\ny,none,face,none\n").missed == 0);
 }
 
+TEST_CASE("a missing target never becomes a category") {
+  const std::string header = "stimulus_id,condition,target,choice\nx,full,a,a\nx,full,a,NA\n";
+  for (const std::string word : {"NA", "nan", "None"}) {
+    const std::string table = header + fmt::format("p,practice,{0},{0}\n", word);
+    check_mentions(error_of([&] { trials_from(table); }), {"line 4", word, "missing value"});
+    CHECK(trials_from(table, {.excluded_conditions = {"practice"}}).missed == 1);
+  }
+}
+
+TEST_CASE("instruction rows are skipped when columns are joined") {
+  const std::string table =
+      "stimulus_id,condition,target,choice\nx,none,none,none\n,,,space\n,full,,space\nNA,NA,NA,NA\n";
+  CHECK(trials_from(table, {{{"stimulus_id", "condition+stimulus_id"}}}).stimuli.ids == Texts{"none/x"});
+}
+
+TEST_CASE("a copy of a session is refused, but two observers may agree on a few trials") {
+  const test::Scratch folder;
+  const auto read_twice = [&](const std::string& text) {
+    for (const std::string name : {"p1.csv", "p1 (1).csv"}) write_file(folder / name, text);
+    return read_trials({folder / "p1.csv", folder / "p1 (1).csv"});
+  };
+  std::string session = two_choice + "x,a,b,a\n";
+  CHECK(read_twice(session).observers.size() == 2);
+  for (int i = 0; i < 20; ++i) session += fmt::format("{},a,b,a\n", i);
+  for (const std::string& text : {session, "observer," + two_choice + "p,x,a,b,a\n"})
+    check_mentions(error_of([&] { read_twice(text); }), {"p1 (1).csv", "copy of", "p1.csv"});
+}
+
 TEST_CASE("trials that would give a silent number are refused") {
   const auto error = [](const std::string& text, const TrialOptions& options = {}) {
     return error_of([&] { trials_from(text, options); });
@@ -154,6 +182,8 @@ TEST_CASE("trials join a stimulus table by id, and must agree with it") {
   CHECK(accuracy[2] == 1);
   check_mentions(error_of([&] { joined("w,dog,cat,dog\n"); }), {"trials.csv", "set.csv", "'w'"});
   check_mentions(error_of([&] { joined("y,dog,cat,dog\n"); }), {"'y'", "'airplane'"});
+  check_mentions(error_of([&] { joined("x,pug,husky,pug\nz,husky,pug,pug\n"); }),
+                 {"'husky' and 'pug'", "'dog'"});
 }
 
 }  // namespace stimforge::analysis

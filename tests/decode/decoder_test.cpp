@@ -52,6 +52,20 @@ TEST_CASE("folds keep a source together, and are even in size and category") {
   check_mentions(error_of([&] { plan_folds(given, 5, 1, Random(0)); }), {"splits the source '0'"});
 }
 
+TEST_CASE("merged folds are whole folds, and never gather a category into one") {
+  const Labels labels = crossed_labels(5, 24, 2);
+  const Folds merged = merge_folds(labels.source.codes, labels.category, 5);
+  CHECK(fold_count(merged) == 5);
+  for (const Indices& versions : labels.source.members()) CHECK(merged[versions[0]] == merged[versions[1]]);
+  for (const Indices& members : labels.category.members())
+    CHECK(std::ranges::count(pick(merged, members), 0) >= 8);
+  const Folds awkward = {0, 1, 2, 0, 2};
+  CHECK(merge_folds(awkward, {{"a", "b"}, {0, 0, 0, 1, 1}}, 2) == awkward);
+
+  const Matrix features = patterns(labels.category, 20, 0) + noise(labels.size(), 20, 1);
+  CHECK(mean(Decoder(labels, {.folds = 12, .repetitions = 1}, Random(0)).decode(features).accuracy()) > 0.9);
+}
+
 TEST_CASE("shuffled labels decode at chance") {
   for (const DecoderKind kind : kinds) {
     RunningMean shuffled;

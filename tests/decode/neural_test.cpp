@@ -39,7 +39,7 @@ TEST_CASE("sites of known reliability are measured, ranked and chosen") {
   for (int site = 0; site < 3; ++site) responses.col(site) *= std::sqrt(9 * (1 / wanted[site] - 1));
   responses += patterns(rows, 4, 1);
   responses.col(3).setZero();
-  const Values found = site_reliability(responses, halve_trials(rows.members(), 20, Random(0)));
+  const Values found = site_reliability(responses, rows.members(), 20, Random(0));
   for (int site = 0; site < 3; ++site) CHECK(std::abs(found[site] - wanted[site]) < 0.04);
   CHECK(!defined(found[3]));
   CHECK(select_sites(found, {.count = 2}) == Indices{1, 2});
@@ -66,6 +66,12 @@ TEST_CASE("a decoder's split-half reliability is its agreement with a second rec
   CHECK(std::abs(reliability(signature) - retest.value()) < 0.06);
   CHECK(!defined(reliability(
       {signature.accuracy, decode_halves(decoder, responses, repeated(400, 1).members(), 10, Random(0))})));
+
+  TrialGroups one_short = rows.members();
+  one_short[7].resize(1);
+  const Signature rest{signature.accuracy, decode_halves(decoder, responses, one_short, 10, Random(0))};
+  CHECK(!defined(rest.halves.front().first[7]));
+  CHECK(std::abs(reliability(rest) - reliability(signature)) < 0.03);
 }
 
 TEST_CASE("accuracy over sites follows signal detection theory") {
@@ -142,6 +148,40 @@ TEST_CASE("transfer is tested only on sources that no style was trained on") {
                  {"did you mean 'hvm'"});
   check_mentions(error_of([&] { draw_transfer_splits(crossed_labels(3, 1, 2), {}, Random(0)); }),
                  {"1 source"});
+}
+
+TEST_CASE("with folds but no sources, transfer and predictivity hold out whole folds") {
+  const Labels truth = crossed_labels(4, 30, 3);
+  for (const int count : {5, 120}) {
+    Labels labels = truth;
+    labels.folds = draw_folds(truth, count, Random(0));
+    labels.source = make_factor(labels.ids);
+    const auto transfer = draw_transfer_splits(labels, {.splits = 10}, Random(0));
+    for (const auto& splits : {transfer, draw_predictivity_splits(labels, 10, false, Random(0))}) {
+      std::set<int> ever_tested;
+      for (const Partition& split : splits) {
+        const Indices trained = pick(truth.source.codes, split.train);
+        CHECK(std::ranges::none_of(
+            split.test, [&](int row) { return std::ranges::count(trained, truth.source.codes[row]) > 0; }));
+        ever_tested.insert(split.test.begin(), split.test.end());
+      }
+      CHECK(ever_tested.size() == labels.size());
+    }
+    CHECK(std::abs(test_transfer(patterns(truth.source, 300, 0), labels, transfer).style_means()[1] - 0.5) <
+          0.1);
+    labels.folds = labels.condition.codes;
+    check_mentions(error_of([&] { draw_transfer_splits(labels, {}, Random(0)); }), {"source_id", "2 folds"});
+  }
+}
+
+TEST_CASE("a missing label is an error, and not a level") {
+  const auto read = [](const std::string& row) {
+    return read_labels(Table::parse("category,source_id,fold,condition\na,1,1,x\n" + row, "labels.csv"))
+        .labels;
+  };
+  for (const std::string row : {"NA,2,2,x", "b,nan,2,x", "b,2,None,x"})
+    check_mentions(error_of([&] { read(row); }), {"labels.csv, line 3", "missing value"});
+  CHECK(read("none,2,2,None").category.levels() == 2);
 }
 
 TEST_CASE("a background numbered 0 is none, but a donor numbered 0 is a scene") {

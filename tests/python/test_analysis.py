@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import stimforge as sf
 from numpy.testing import assert_allclose, assert_array_equal
+from stimforge.tables import read_table
 
 STUDY = """
 stimuli = {{ set = "{}", pixels = false, features = false }}
@@ -112,6 +113,26 @@ def test_a_missing_choice_is_a_missed_trial(missing):
     assert sf.behavior(trials, missed="skip").accuracy == 1
 
 
+def test_behavior_takes_a_list_of_files(tmp_path):
+    for name, choice in [("p1", "cat"), ("p2", "dog")]:
+        (tmp_path / f"{name}.csv").write_text(f"stimulus_id,target,distractor,choice\na,cat,dog,{choice}\n")
+    assert sf.behavior([str(file) for file in tmp_path.glob("*.csv")]).accuracy == 0.5
+    assert sf.behavior(tmp_path.glob("*.csv")).accuracy == 0.5
+
+
+def test_names_and_digests_stay_text(tmp_path):
+    (tmp_path / "table.csv").write_text("mesh,mesh_credit,donor_category,mask_sha256\n007,,007,12e3\n")
+    assert [cells[0] for cells in read_table(tmp_path / "table.csv").values()] == ["007", "", "007", "12e3"]
+
+
+def test_transfer_and_predictivity_warn_of_labels_without_sources(caplog):
+    features = np.random.default_rng(0).normal(size=(40, 3))
+    labels = {"category": ["a", "b"] * 20, "condition": ["hvm"] * 20 + ["sketch"] * 20}
+    sf.transfer(features, labels, splits=2)
+    sf.predictivity(features, features, labels)
+    assert caplog.text.count("source_id") == 2
+
+
 def test_metrics_match_their_formulas():
     random = np.random.default_rng(2)
     control = random.normal(size=50)
@@ -143,6 +164,8 @@ def test_predictivity_tells_signal_from_noise():
         (lambda x, s: sf.decode(x, s, folds=1), sf.UsageError, "folds is 1"),
         (lambda x, s: sf.decode(x.astype(str), s), TypeError, "numbers"),
         (lambda x, s: sf.decode(x, {"category": [1], "fold": []}), sf.Error, "differ in length"),
+        (lambda x, s: sf.decode(x[:2], {"category": [1, 2], "condition": ["a", np.nan]}), sf.Error, "is empty"),
+        (lambda x, s: sf.transfer(x, s, train="full", splits=0), sf.UsageError, "splits is 0"),
         (lambda x, s: sf.transfer(x, s), sf.Error, "hvm"),
         (lambda x, s: sf.transfer(x, s, train="full", held_out=0), sf.Error, "hold out 0"),
         (lambda x, s: sf.transfer(x, s, train="full", penalties=[]), sf.Error, "penalt"),

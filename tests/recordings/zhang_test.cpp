@@ -69,7 +69,7 @@ struct Population {
     TrialHalves halves(TrialGroups(21), TrialGroups(21));
     for (int row = 0; row < row_count; ++row)
       (row % repetitions % 2 == 0 ? halves.first : halves.second)[row / repetitions].push_back(row);
-    const Values reliabilities = site_reliability(x, {halves});
+    const Values reliabilities = site_reliability(x, halves);
     expected.check("site_reliability/values", reliabilities);
     expected.check("site_reliability/median", median(reliabilities));
     expected.check("site_reliability/above_0_7", select_sites(reliabilities, {.threshold = 0.7}).size());

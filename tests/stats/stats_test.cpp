@@ -199,4 +199,12 @@ TEST_CASE("subsets are listed in full when they are few") {
   CHECK(subsets(300, 150, 20, Random(0)).size() == 20);
 }
 
+TEST_CASE("one split whose halves disagree cannot swamp a reliability") {
+  const Values rising = {1, 2, 3};
+  const Signature signature{rising, {{rising, rising}, {rising, rising}, {rising, {3, 2.1, 1}}}};
+  CHECK(reliability(signature) == doctest::Approx(1.0 / 3));
+  CHECK(spearman_brown(-0.2) == doctest::Approx(-0.5));
+  CHECK(!defined(spearman_brown(undefined)));
+}
+
 }  // namespace stimforge::analysis

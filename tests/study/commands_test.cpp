@@ -144,6 +144,7 @@ TEST_CASE("the help lists the analysis commands, and wrong usage exits with 2") 
   const SmallStudy data;
   check_mentions(refusal(data.decode({"--decoder", "rigde"}), 2), {"did you mean 'ridge'"});
   check_mentions(refusal(data.decode({"--decoder", "ridge", "--rule", "ratio"}), 2), {"probabilities"});
+  check_mentions(refusal(data.decode({"--folds", "1"}), 2), {"folds is 1"});
   check_mentions(refusal(data.decode({"--column", "categroy=x"}), 2), {"did you mean 'category'"});
   check_mentions(refusal({"behavior", data.folder / "trials.csv", "--stimulus-pattern", "("}, 2),
                  {"regular expression"});
@@ -197,7 +198,11 @@ TEST_CASE("results replace earlier results, and nothing else") {
 
   write_file(out / "scores.csv", "mine too");
   const auto before = contents_of(out);
-  check_mentions(run_stimforge(data.decode({"--out", out})).err, {"scores.csv", "not an earlier result"});
+  // Before the features are so much as read.
+  check_mentions(run_stimforge({"decode", data.folder / "gone.npy", "--labels", data.folder / "labels.csv",
+                                "--out", out})
+                     .err,
+                 {"scores.csv", "not an earlier result"});
   check_mentions(
       run_stimforge({"decode", data.folder / "features.csv", "--labels", out / "images.csv", "--out", out})
           .err,
@@ -216,6 +221,9 @@ TEST_CASE("a study's mistakes are named with their line") {
   check_mentions(error(with_labels + with_people + with_model + "[compare]\npair = ['peeple', 'net']\n"),
                  {"line 9", "did you mean 'people'"});
   check_mentions(error(with_labels + "stimuli.baseline = 'c9'\n" + with_people), {"study.toml", "'c9'"});
+  check_mentions(error(with_labels + "stimuli.pixels = true\n" + with_model),
+                 {"line 2", "'pixels'", "'set'"});
+  check_mentions(error(with_labels + with_model + "[transfer]\n"), {"training style", "'hvm'"});
   check_mentions(error(with_model), {"[stimuli]"});
   check_mentions(error(""), {"nothing to analyse"});
 }
@@ -236,6 +244,41 @@ TEST_CASE("a study gives the numbers of the single commands, with whatever data 
         column_by(data.folder / "people/images.csv", "stimulus_id", "accuracy"));
   CHECK(json_at(out / "summary.json")["simulated"] == false);
   CHECK(read_file(out / "report.html").find("Simulated") == std::string::npos);
+}
+
+TEST_CASE("the agreement figure shows what its statistics compare, and a seed is recorded whole") {
+  const SmallStudy data;
+  // An n-way task on the first half of the stimuli.
+  std::string trials = "stimulus_id,target,choice\n";
+  for (int i = 0; i < 27; ++i) trials += fmt::format("s{},{},{}\n", i, i / 18, i % 2);
+  write_file(data.folder / "trials.csv", trials);
+  const Path out = data.folder / "results";
+  succeed({"analyze", data.study("seed = 9007199254740993\n" + with_labels + with_people + with_model),
+           "--out", out});
+  const auto model = column_by(out / "systems/net/images.csv", "stimulus_id", "accuracy");
+  double shared_mean = 0;
+  for (int i = 0; i < 27; i += 3) shared_mean += model.at(fmt::format("s{}", i)) / 9;
+  CHECK(column_by(out / "figures/agreement.csv", "series", "y").at("c0") == doctest::Approx(shared_mean));
+  CHECK(read_file(out / "figures/agreement.svg").find("Mean of x") == std::string::npos);
+  check_mentions(read_file(out / "summary.json"), {"\"seed\": 9007199254740993,"});
+}
+
+TEST_CASE("a recording's sweeps end with all that was recorded, and a single trial is noted") {
+  SmallStudy data;
+  Random random(1);
+  for (int i = 1; i < 54; ++i)
+    data.rows.push_back(fmt::format("s{},{},{}\n", i, random.normal(), random.normal()));
+  data.write_features();
+  const Path out = data.folder / "results";
+  succeed({"analyze",
+           data.study(with_labels +
+                      "recordings = [{ name = 'it', file = 'features.csv' }]\n"
+                      "decoder.kind = 'ridge'\nneural = { site_counts = [1], trial_counts = [1] }\n"),
+           "--out", out});
+  const Json summary = json_at(out / "summary.json");
+  CHECK(summary["site_scaling"][0]["recorded"] == summary["systems"][0]["accuracy"]);
+  CHECK(summary["systems"][0]["image_reliability"].is_number());
+  check_mentions(read_file(out / "report.html"), {"only one trial of 1 of the 54"});
 }
 
 TEST_CASE("the worked example draws every figure, and each says that it is simulated") {

@@ -27,6 +27,9 @@ TEST_CASE("the tutorial's commands run as they are printed") {
   check_mentions(read_file(folder / "set/selection.csv"), {",replaced,dog,"});
   for (const std::string results : {"people", "model", "results/systems/pixels"})
     CHECK(Table::read(folder / results / "images.csv").rows() == 72);
+  const Table systems = Table::read(folder / "results/tables/systems.csv");
+  CHECK(systems.number(0, systems.column("condition_reliability")) > 0.5);
+  CHECK(systems.number(0, systems.column("image_reliability")) > 0.2);
   check_mentions(read_file(folder / "audit/report.html"), {"72 stimuli"});
   check_mentions(read_file(folder / "results/report.html"), {"Simulated data", "incongruent"});
 }

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "counts.hpp"
 #include "stimforge/report/sheet.hpp"
 #include "stimforge/study/behavior_run.hpp"
 #include "support/analysis_commands.hpp"
@@ -18,7 +21,7 @@ void run(const Arguments& arguments) {
   request.average = arguments.choice<Average>("--average", average_names()).value_or(request.average);
   request.correlation =
       arguments.choice<Correlation>("--correlation", correlation_names()).value_or(request.correlation);
-  request.splits = arguments.integer("--splits", 1, max_draws).value_or(request.splits);
+  request.splits = count_of(arguments, "--splits").value_or(request.splits);
   request.seed = arguments.integer("--seed", 0).value_or(request.seed);
   const Signature signature = run_behavior(request, arguments.text("--out"), console_progress());
   say("Accuracy " + readable(mean(signature.accuracy)) + ", split-half reliability " +
@@ -29,6 +32,7 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command behavior_command() {
+  const BehaviorRequest usual;
   return analysis_command(
       "behavior",
       {{"TRIALS", "FILE", "Trial tables: CSV, TSV or Brain-Score netCDF.", Occurs::at_least_once},
@@ -40,12 +44,18 @@ Command behavior_command() {
         Occurs::any_number},
        {"--stimulus-pattern", "REGEX", "Takes the stimulus id from this pattern's first group."},
        {"--average", "cells|trials",
-        "What an image's accuracy is the mean of; by default its cells, one for each distractor."},
-       {"--missed", "wrong|skip", "What becomes of a trial without a response; by default it is wrong."},
+        fmt::format(
+            "What an image's accuracy is the mean of; by default {}. It has a cell for each distractor.",
+            average_names()[static_cast<int>(usual.average)])},
+       {"--missed", "wrong|skip",
+        fmt::format("What becomes of a trial without a response; by default {}.",
+                    missed_names()[static_cast<int>(usual.reading.missed)])},
        {"--exclude-conditions", "A,B", "Leaves out these conditions' trials."},
-       {"--correlation", "pearson|spearman", "For split-half reliability; by default Pearson."},
-       {"--splits", "N", "Random splits for reliability; by default 100."},
-       {"--seed", "N", "The random seed; by default 0."}},
+       {"--correlation", "pearson|spearman",
+        fmt::format("For split-half reliability; by default {}.",
+                    correlation_names()[static_cast<int>(usual.correlation)])},
+       {"--splits", "N", fmt::format("Random splits for reliability; by default {}.", usual.splits)},
+       {"--seed", "N", fmt::format("The random seed; by default {}.", usual.seed)}},
       run);
 }
 

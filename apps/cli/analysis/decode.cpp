@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "counts.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/report/sheet.hpp"
@@ -17,8 +20,8 @@ DecoderOptions decoder_options(const Arguments& arguments) {
   options.cost = arguments.number("--cost");
   options.calibrate = !arguments.has("--uncalibrated");
   if (arguments.has("--penalties")) options.penalties = arguments.numbers("--penalties");
-  options.folds = arguments.integer("--folds", 2, max_draws).value_or(options.folds);
-  options.repetitions = arguments.integer("--repetitions", 1, max_draws).value_or(options.repetitions);
+  options.folds = count_of(arguments, "--folds").value_or(options.folds);
+  options.repetitions = count_of(arguments, "--repetitions").value_or(options.repetitions);
   return options;
 }
 
@@ -28,7 +31,7 @@ std::optional<RecordingOptions> recording_options(const Arguments& arguments) {
     return std::nullopt;
   RecordingOptions options{
       .region = arguments.text("--region"),
-      .selection = {arguments.integer("--sites", 1, max_draws), arguments.number("--min-reliability")}};
+      .selection = {count_of(arguments, "--sites"), arguments.number("--min-reliability")}};
   if (arguments.has("--bins")) {
     const Values bins = arguments.numbers("--bins", 2);
     options.time = {bins[0], bins[1]};
@@ -43,11 +46,9 @@ void run(const Arguments& arguments) {
       .labels = arguments.text("--labels"),
       .columns = parse_column_names(arguments.all("--column"), label_roles()),
       .decoder = decoder_options(arguments),
-      .components =
-          static_cast<int>(arguments.integer("--components", 0, max_draws).value_or(default_components)),
+      .components = count_of(arguments, "--components").value_or(default_components),
       .recording = recording_options(arguments),
-      .splits =
-          static_cast<int>(arguments.integer("--splits", 0, max_draws).value_or(default_decoder_splits)),
+      .splits = count_of(arguments, "--splits").value_or(default_decoder_splits),
       .seed = static_cast<std::uint64_t>(arguments.integer("--seed", 0).value_or(0))};
   const Decoding decoding = run_decode(request, arguments.text("--out"), console_progress());
   say(fmt::format("Two-choice accuracy {} by the {} rule, top-1 {}. Results are in {}",
@@ -59,6 +60,8 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command decode_command() {
+  const DecodeRequest usual;
+  const auto cost = [](DecoderKind kind) { return DecoderOptions{.kind = kind}.cost_used(); };
   return analysis_command(
       "decode",
       {{"FEATURES", "PATH", "An array (.npy, .mat, .h5, .nc), a table, or an imageset for its pixels.",
@@ -72,13 +75,20 @@ Command decode_command() {
        {"--decoder", "svm|ridge|logistic", "By default a linear SVM with Platt probabilities."},
        {"--rule", "ratio|hard",
         "From scores to two-choice accuracy; by default ratio if they are probabilities."},
-       {"--cost", "C", "By default 1 for the SVM, and 0.001 for logistic regression."},
+       {"--cost", "C",
+        fmt::format("By default {} for the SVM, and {} for logistic regression.", cost(DecoderKind::svm),
+                    cost(DecoderKind::logistic))},
        {"--uncalibrated", "", "Keeps the SVM's decision values.", Occurs::as_switch},
-       {"--penalties", "A,B", "The grid that ridge chooses from; by default 0.0001 to 10."},
-       {"--folds", "N", "By default 5. A fold column in the labels overrides this."},
-       {"--repetitions", "N", "How often the folds are drawn; by default 10."},
+       {"--penalties", "A,B",
+        fmt::format("The grid that ridge chooses from; by default {} to {}.", usual.decoder.penalties.front(),
+                    usual.decoder.penalties.back())},
+       {"--folds", "N",
+        fmt::format("By default {}. A fold column in the labels overrides this.", usual.decoder.folds)},
+       {"--repetitions", "N",
+        fmt::format("How often the folds are drawn; by default {}.", usual.decoder.repetitions)},
        {"--components", "N",
-        "More features than this are projected at random; by default 3000, and 0 for never."},
+        fmt::format("More features than this are projected at random; by default {}, and 0 for never.",
+                    usual.components)},
        {"--variable", "NAME", "The array to read, in a file that holds several."},
        {"--ignore", "A,B", "Columns of a table that are not features."},
        {"--neural", "",
@@ -86,12 +96,14 @@ Command decode_command() {
         Occurs::as_switch},
        {"--bins", "START,WIDTH",
         "The third axis is time, and this is its first bin, in ms from stimulus onset."},
-       {"--window", "START,END", "The time to average over, in ms; by default 70,170."},
+       {"--window", "START,END",
+        fmt::format("The time to average over, in ms; by default {},{}.", Window().start, Window().end)},
        {"--region", "NAME", "Keeps an assembly's sites in this region."},
        {"--sites", "N", "Keeps this many of the most reliable sites."},
        {"--min-reliability", "R", "Keeps the sites whose reliability is above this."},
-       {"--splits", "N", "Splits of the trials for a neural decoder's reliability; by default 20."},
-       {"--seed", "N", "The random seed; by default 0."}},
+       {"--splits", "N",
+        fmt::format("Splits of the trials for a neural decoder's reliability; by default {}.", usual.splits)},
+       {"--seed", "N", fmt::format("The random seed; by default {}.", usual.seed)}},
       run);
 }
 

@@ -29,8 +29,8 @@ DecoderOptions decoder_options(const Options& options) {
   options.read("cost", decoder.cost);
   options.read("calibrate", decoder.calibrate);
   options.read("penalties", decoder.penalties);
-  options.read("folds", decoder.folds, {2, max_draws});
-  options.read("repetitions", decoder.repetitions, {1, max_draws});
+  options.read("folds", decoder.folds);
+  options.read("repetitions", decoder.repetitions);
   return decoder;
 }
 
@@ -40,7 +40,7 @@ void decode(const std::variant<Path, ArrayIn>& features, const Texts& ids, const
   DecodeRequest request{
       .features = {}, .columns = column_names(options, label_roles()), .decoder = decoder_options(options)};
   options.read("labels", request.labels);
-  options.read("components", request.components, {0, max_draws});
+  options.read("components", request.components);
   options.read("seed", request.seed);
   if (bool neural = false; options.read("neural", neural) && neural) request.recording.emplace();
   const auto* array = std::get_if<ArrayIn>(&features);
@@ -62,7 +62,7 @@ void behavior(const std::vector<Path>& tables, const Path& folder, const nb::kwa
   options.read("exclude_conditions", request.reading.excluded_conditions);
   options.choose("average", request.average, average_names());
   options.choose("correlation", request.correlation, correlation_names());
-  options.read("splits", request.splits, {1, max_draws});
+  options.read("splits", request.splits);
   options.read("seed", request.seed);
   run_interruptibly(nb::none(), [&](const Progress& progress) { run_behavior(request, folder, progress); });
 }
@@ -82,9 +82,9 @@ std::tuple<Texts, Values, Values> transfer(const ArrayIn& features, const Texts&
   TransferRequest request{label_path, column_names(options, label_roles())};
   options.read("train", request.splits.train);
   options.read("held_out", request.splits.held_out);
-  options.read("splits", request.splits.splits, {1, max_draws});
+  options.read("splits", request.splits.splits);
   options.read("penalties", request.penalties);
-  options.read("components", request.components, {0, max_draws});
+  options.read("components", request.components);
   options.read("seed", request.seed);
   TransferSummary result;
   run_interruptibly(nb::none(), [&](const Progress& progress) {

@@ -39,7 +39,7 @@ Values predictivity_of(const ArrayIn& features, const ArrayIn& responses, const 
   const Options options(given);
   PredictivityRequest request{label_path};
   options.choose("regression", request.regression.regression, regression_names());
-  options.read("splits", request.splits, {1, max_draws});
+  options.read("splits", request.splits);
   options.read("seed", request.seed);
   Values by_split;
   run_interruptibly(nb::none(), [&](const Progress& progress) {

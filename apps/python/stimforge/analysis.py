@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -187,8 +187,9 @@ def transfer(
 ) -> Table:
     """Trains a ridge readout on the condition `train` (by default hvm), and tests it as it is on every condition.
 
-    Each of the `splits` tests `held_out` sources of each category, which it never trains on. Returns each
-    `condition` with its two-choice `accuracy` and the `sd` over splits. The other arguments are `decode`'s.
+    Each of the `splits` tests `held_out` sources of each category, which it never trains on; or one fold, if the
+    labels have `fold` but no `source_id`. Returns each `condition` with its two-choice `accuracy` and the `sd` over
+    splits. The other arguments are `decode`'s.
     """
     with scratch_folder() as scratch:
         names, means, deviations = _native.transfer(
@@ -207,7 +208,7 @@ def transfer(
 
 
 def behavior(
-    *trials: FilePath | Columns,
+    *trials: FilePath | Columns | Iterable[FilePath | Columns],
     columns: Mapping[str, str] | None = None,
     stimulus_pattern: str | None = None,
     average: Literal["cells", "trials"] | None = None,
@@ -221,8 +222,8 @@ def behavior(
     """Turns trials into accuracies, reliability, d' and error consistency.
 
     Args:
-        trials: Tables or files with `stimulus_id`, `target`, `choice`, and perhaps `distractor`, `observer` and
-            `condition`.
+        trials: Tables or files, or lists of them, with `stimulus_id`, `target`, `choice`, and perhaps `distractor`,
+            `observer` and `condition`.
         columns: The column for each role that has another name.
         stimulus_pattern: Takes the stimulus id from this regular expression's first group.
         average: What an image's accuracy is the mean of; by default its cells, one for each distractor.
@@ -233,10 +234,14 @@ def behavior(
         seed: The random seed.
         out: A folder in which to keep the results' files.
     """
+    tables: list[Any] = []
+    for given in trials:
+        is_one = isinstance(given, str | os.PathLike) or hasattr(given, "items")
+        tables.extend(given if isinstance(given, Iterable) and not is_one else [given])
     with scratch_folder() as scratch:
         files = [
             table if isinstance(table, str | os.PathLike) else write_table(scratch / f"trials_{number}.csv", table)
-            for number, table in enumerate(trials, 1)
+            for number, table in enumerate(tables, 1)
         ]
         folder = out or scratch / "results"
         _native.behavior(

@@ -39,7 +39,8 @@ def predictivity(
 ) -> Array:
     """For each split, the median over sites of the correlation between predicted and held-out responses.
 
-    Both arrays have the rows of `labels`. A split holds out a tenth of each category's sources.
+    Both arrays have the rows of `labels`. A split holds out a tenth of each category's sources. If the labels have
+    `fold` but no `source_id`, there is a split for each fold instead.
     """
     with scratch_folder() as scratch:
         arrays = numbers(features), numbers(responses)

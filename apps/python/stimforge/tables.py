@@ -12,9 +12,10 @@ from ._types import Array, FilePath
 
 Table: TypeAlias = dict[str, Array]
 
-# These and the ids stay text even where they look like numbers: "007" is not 7.
-_NAMES = {"category", "condition", "distractor", "flags", "observer", "sha256", "style", "system", "target", "choice"}
+# These, the ids and the digests stay text even where they look like numbers: "007" is not 7.
+_NAMES = {"category", "condition", "distractor", "flags", "observer", "style", "system", "target", "choice"}
 _NAMES |= {"filename", "mask", "license", "source_url", "donor_license", "donor_url", "lowest", "highest"}
+_NAMES |= {"mesh", "mesh_credit", "donor_category"}
 
 
 class Columns(Protocol):
@@ -29,7 +30,7 @@ def read_table(path: FilePath) -> Table:
 
 
 def _column(name: str, cells: list[str]) -> Array:
-    if name not in _NAMES and not name.endswith("_id"):
+    if name not in _NAMES and not name.endswith(("_id", "sha256")):
         for kind in (np.int64, np.float64):
             try:
                 return np.array([cell or "nan" for cell in cells], dtype=kind)
@@ -39,8 +40,9 @@ def _column(name: str, cells: list[str]) -> Array:
 
 
 def _text(cell: object) -> str:
-    # The second is pandas.NA.
-    return "" if cell is None or str(cell) == "<NA>" else str(cell)
+    # The last two are NaN and pandas.NA.
+    missing = cell is None or (not isinstance(cell, str) and str(cell) in {"nan", "<NA>"})
+    return "" if missing else str(cell)
 
 
 def write_table(path: Path, table: Columns) -> Path:

@@ -2,35 +2,32 @@
 
 #include <algorithm>
 
-#include "stimforge/core/version.hpp"
 #include "stimforge/study/audit/checks.hpp"
+#include "stimforge/study/finished_report.hpp"
 #include "stimforge/study/results_folder.hpp"
 #include "stimforge/study/set_features.hpp"
-#include "stimforge/study/thumbnails.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
-std::string summary_of(const Survey& survey, const Report& report, std::uint64_t seed) {
+ReportSummary summary_of(const Survey& survey, const Report& report) {
   Sheet checks;
   for (const Verdict& verdict : report.verdicts)
     checks.add({{"check", verdict.check}, {"verdict", name_of(verdict.grade)}, {"text", verdict.text}});
-  return to_json({{"confounded", std::ranges::count(report.verdicts, Grade::confounded, &Verdict::grade) > 0},
-                  {"stimuli", survey.labels.size()},
-                  {"sources", survey.labels.source.levels()},
-                  {"categories", survey.labels.category.levels()},
-                  {"conditions", survey.labels.condition.levels()},
-                  {"baseline", survey.labels.condition.names[survey.baseline]},
-                  {"seed", seed},
-                  {"stimforge", std::string(version())}},
-                 {{"checks", checks}});
+  return {{{"confounded", std::ranges::count(report.verdicts, Grade::confounded, &Verdict::grade) > 0},
+           {"stimuli", survey.labels.size()},
+           {"sources", survey.labels.source.levels()},
+           {"categories", survey.labels.category.levels()},
+           {"conditions", survey.labels.condition.levels()},
+           {"baseline", survey.labels.condition.names[survey.baseline]}},
+          {{"checks", checks}}};
 }
 
 }  // namespace
 
 std::vector<Verdict> run_audit(const Path& set, const Path& folder, const AuditOptions& options,
                                const Progress& progress) {
-  check_results_folder(folder, {std::string(report_page), summary_file}, {set});
+  check_report_folder(folder, {set});
   const Survey survey(set, options, progress);
   const Labels& labels = survey.labels;
   Report report{.title = "Audit of " + std::filesystem::canonical(set).filename().string(),
@@ -47,12 +44,10 @@ std::vector<Verdict> run_audit(const Path& set, const Path& folder, const AuditO
     report.verdicts.push_back(std::move(finding.verdict));
     report.sections.push_back(std::move(finding.section));
   }
-  report.pictures = thumbnails(survey.set, report.sections);
 
   std::vector<Verdict> verdicts = report.verdicts;
-  const std::string summary = summary_of(survey, report, options.seed);
-  Files files = render_report(std::move(report));
-  files[summary_file] = summary;
+  const ReportSummary summary = summary_of(survey, report);
+  Files files = finished_report(std::move(report), &survey.set, summary, options.seed);
   files["tables/stimuli.csv"] = feature_table(survey.set, survey.values);
   write_results(folder, files, {set});
   progress.advance(checks.size(), checks.size());

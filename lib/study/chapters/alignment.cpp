@@ -16,13 +16,12 @@ void add_listed_models(const AlignmentOptions& options, std::vector<Mark>& model
   if (options.scores.empty()) return;
   const Table table =
       Table::read(options.scores, expected_columns(options.columns, {"model", "alignment", "accuracy"}));
-  const auto column = [&](const std::string& role) {
-    return table.column(options.columns.contains(role) ? options.columns.at(role) : role);
-  };
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    models.push_back({table.number(row, column("alignment")), table.number(row, column("accuracy")),
-                      std::string(table.cell(row, column("model")))});
-  }
+  const Role model(table, options.columns, "model");
+  const Role alignment(table, options.columns, "alignment");
+  const Role accuracy(table, options.columns, "accuracy");
+  model.require();
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    models.push_back({alignment.number(row), accuracy.number(row), model.text(row)});
 }
 
 /// The middle 95% of the curves fitted to resampled models, along `marks`.

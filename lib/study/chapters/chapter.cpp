@@ -127,6 +127,7 @@ Fields test_fields(const GatedTest& result) {
           {"normality_p_a", result.first.p},
           {"normality_p_b", result.second.p},
           {"test", test.name},
+          {"n", test.count},
           {"statistic", test.statistic},
           {"df", test.degrees_of_freedom},
           {"z", test.z},

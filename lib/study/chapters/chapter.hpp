@@ -27,7 +27,7 @@ struct Chapter {
   [[nodiscard]] std::string error_bar_meaning() const;
   /// The value and its bootstrap, as columns.
   [[nodiscard]] Fields estimate_fields(const std::string& name, const Estimate& estimate) const;
-  /// "two-choice accuracy, ratio rule"
+  /// "two-choice accuracy (SVM, ratio rule)"
   [[nodiscard]] std::string measure_of(const System& system) const;
   [[nodiscard]] double chance_of(const System& system) const;
   /// Its id, category and condition.
@@ -61,7 +61,7 @@ std::vector<Mark> trace(const std::function<double(double)>& function, Range ove
 Values stimulus_errors(const System& system);
 Fields curve_fields(const Curve& curve);
 Fields test_fields(const GatedTest& result);
-/// "paired t, t(9) = 1.86, p = 0.096"
+/// "paired t(9) = 1.86, p = 0.096"
 std::string describe_test(const TestResult& test);
 /// Of a system's bars and points.
 const std::string& color_of(const System& system);

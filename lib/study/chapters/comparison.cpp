@@ -12,25 +12,33 @@ constexpr int dprime_splits = 10;
 /// A paired test of the two systems' accuracies, at this level.
 GatedTest test_difference(const Chapter& chapter, const System& a, const System& b, const Level& level) {
   const Indices common = defined_in_both(a.signature.accuracy, b.signature.accuracy);
-  const auto points = [&](const System& system) {
-    Values accuracy = pick(system.signature.accuracy, common);
-    if (level.conditions == nullptr) return accuracy;
-    return Factor{level.conditions->names, pick(level.conditions->codes, common)}.means(accuracy);
-  };
-  return normality_gated_test(points(a), points(b), {.paired = true}, chapter.measured.random("normality"));
+  return normality_gated_test(level.points(a.signature.accuracy, common),
+                              level.points(b.signature.accuracy, common), {.paired = true},
+                              chapter.measured.random("normality"));
+}
+
+/// Accuracies in a two-choice and an n-way task have different chance levels.
+bool on_one_scale(const System& a, const System& b) { return a.is_two_choice() == b.is_two_choice(); }
+
+std::string agreement_note(const Chapter& chapter, const System& a, const System& b, const Level& level) {
+  const SharedVariance shared = shared_variance(a.signature, b.signature, level);
+  std::string note = fmt::format("r = {} ({})", readable(shared.r), readable_p(shared.p));
+  if (!a.is_model() || !b.is_model()) note += "; noise-corrected " + readable(shared.r_corrected);
+  if (on_one_scale(a, b)) {
+    const GatedTest difference = test_difference(chapter, a, b, level);
+    note += fmt::format("\nMean of x − y: {} ({})", readable(difference.mean_difference),
+                        describe_test(difference.test));
+  }
+  return note;
 }
 
 Panel agreement_panel(const Chapter& chapter, const NamedLevel& level) {
   const System& a = *chapter.first;
   const System& b = *chapter.second;
   const Factor& condition = chapter.labels.condition;
-  const SharedVariance shared = shared_variance(a.signature, b.signature, level.level);
-  const GatedTest difference = test_difference(chapter, a, b, level.level);
+  const Indices common = defined_in_both(a.signature.accuracy, b.signature.accuracy);
   Panel panel{.title = level.title(),
-              .note = fmt::format(
-                  "r = {} ({}){}\nMean of x − y: {} ({})", readable(shared.r), readable_p(shared.p),
-                  a.is_model() && b.is_model() ? "" : "; noise-corrected " + readable(shared.r_corrected),
-                  readable(difference.mean_difference), describe_test(difference.test)),
+              .note = agreement_note(chapter, a, b, level.level),
               .x = {.title = "Accuracy, " + a.name, .allowed = {0, 1}},
               .y = {.title = "Accuracy, " + b.name, .allowed = {0, 1}},
               .width = 185,
@@ -40,7 +48,7 @@ Panel agreement_panel(const Chapter& chapter, const NamedLevel& level) {
   if (by_image) {
     Series& cloud =
         panel.series.emplace_back(Series{.name = "I1", .style = Style::cloud, .in_legend = false});
-    for (const int i : defined_in_both(a.signature.accuracy, b.signature.accuracy)) {
+    for (const int i : common) {
       cloud.marks.push_back({.x = a.signature.accuracy[i],
                              .y = b.signature.accuracy[i],
                              .label = chapter.describe_stimulus(i),
@@ -49,8 +57,9 @@ Panel agreement_panel(const Chapter& chapter, const NamedLevel& level) {
                              .stimulus = i});
     }
   }
-  const ConditionAccuracy x = condition_accuracy(a.signature.accuracy, condition);
-  const ConditionAccuracy y = condition_accuracy(b.signature.accuracy, condition);
+  const Factor common_condition{condition.names, pick(condition.codes, common)};
+  const ConditionAccuracy x = condition_accuracy(pick(a.signature.accuracy, common), common_condition);
+  const ConditionAccuracy y = condition_accuracy(pick(b.signature.accuracy, common), common_condition);
   for (const int i : defined_in_both(x.accuracy, y.accuracy)) {
     Mark mark{.x = x.accuracy[i], .y = y.accuracy[i], .radius = 3};
     if (!by_image) {
@@ -83,7 +92,7 @@ void add_pair_tables(const Chapter& chapter, Section& section) {
         const Fields names = {{"a", (*a)->name}, {"b", (*b)->name}, {"level", level.name}};
         shared.sheet.add(names + shared_fields(chapter, shared_variance((*a)->signature, (*b)->signature,
                                                                         level.level, chapter.resampling())));
-        if ((*a)->is_two_choice() == (*b)->is_two_choice())
+        if (on_one_scale(**a, **b))
           differences.sheet.add(names + test_fields(test_difference(chapter, **a, **b, level.level)));
       }
     }

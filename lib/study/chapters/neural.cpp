@@ -3,12 +3,12 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/decode/site_scaling.hpp"
 #include "stimforge/study/chapters/chapters.hpp"
+#include "stimforge/study/neural_sweeps.hpp"
+#include "stimforge/study/results_folder.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
-constexpr int site_steps = 6;
-constexpr int trial_steps = 5;
 constexpr int needed_bootstraps = 1000;
 /// Curves are drawn no further beyond the recorded sites than this.
 constexpr double furthest_drawn = 1000;
@@ -21,28 +21,27 @@ Mark spread_mark(double x, const Spread& spread) {
   return {.x = x, .y = spread.mean, .y_error = around(spread.mean, spread.sd)};
 }
 
-Decoder sweep_decoder(const Chapter& chapter) {
-  DecoderOptions options = *chapter.study.decoder;
-  options.repetitions = chapter.study.neural.repetitions.value_or(options.repetitions);
-  return {chapter.labels, options, Random(chapter.study.seed)};
+/// Whether the recording is asked to explain what the pair shares.
+bool explains_pair(const Chapter& chapter, const System& system) {
+  return chapter.explains_pair && chapter.first != &system && chapter.second != &system;
 }
 
 /// One recording's figure, and its rows in the section's tables.
-class Sweeps {
+class RecordingFigure {
  public:
-  Sweeps(const Chapter& chapter, const System& system, NeuralFindings& findings)
+  RecordingFigure(const Chapter& chapter, const System& system, const std::optional<NeuralSweeps>& sweeps,
+                  NeuralFindings& findings)
       : chapter_(chapter),
         options_(chapter.study.neural),
         system_(system),
         responses_(*system.responses),
-        explains_(chapter.explains_pair && chapter.first != &system && chapter.second != &system),
+        explains_(explains_pair(chapter, system)),
         findings_(findings),
         figure_{"neural_" + file_name_for(system.name), "Decoding " + system.name, ""} {
     add_sites();
-    if (options_.sweeps && chapter.measured.decoder) {
-      const Decoder decoder = sweep_decoder(chapter);
-      add_windows(decoder);
-      add_scaling(decoder);
+    if (sweeps) {
+      add_windows(sweeps->windows, sweeps->signatures);
+      add_scaling(sweeps->subsamples);
     }
     figure_.caption += "After Figure 6 of Djambazovska et al.";
     findings.section.figures.push_back(std::move(figure_));
@@ -87,19 +86,10 @@ class Sweeps {
         "Each site's reliability across stimuli.");
   }
 
-  void add_windows(const Decoder& decoder) {
-    const std::vector<Window> windows =
-        sweep_windows(responses_.recording, options_.window_step, options_.window_widths);
-    if (windows.empty()) {
-      if (responses_.recording.bins.size() > 1)
-        chapter_.progress.note(system_.name +
-                               ": no window of the sweep begins and ends on the edges of its time bins.");
-      return;
-    }
-    const std::vector<Signature> signatures =
-        decode_windows(decoder, responses_.recording, responses_.sites, windows, options_.window_splits,
-                       chapter_.measured.random("halves"), chapter_.progress);
+  void add_windows(const std::vector<Window>& windows, const std::vector<Signature>& signatures) {
+    if (windows.empty()) return;
     const Level& level = chapter_.levels.back().level;
+    const bool judged = can_halve(responses_.recording.trials);
     const auto radius = [&](double width) {
       return 4.2 * std::sqrt(width / std::ranges::max(options_.window_widths));
     };
@@ -114,7 +104,7 @@ class Sweeps {
                                          level, resampling)
                           .fraction
                     : Estimate();
-      const bool kept = !(consistency <= options_.least_consistency);
+      const bool kept = !judged || consistency > options_.least_consistency;
       sheet(window_table)
           .add(Fields{{"recording", system_.name},
                       {"start_ms", windows[i].start},
@@ -136,7 +126,9 @@ class Sweeps {
     }
     std::ranges::stable_sort(points.marks, std::greater(), &Mark::radius);
     Panel panel{.title = "Time windows",
-                .note = fmt::format("{} of {} are self-consistent", points.marks.size(), windows.size()),
+                .note = judged
+                            ? fmt::format("{} of {} are self-consistent", points.marks.size(), windows.size())
+                            : "Self-consistency is undefined",
                 .x = {"Decoding accuracy"},
                 .y = explains_ ? explained_axis : Axis{"Self-consistency"},
                 .series = {points},
@@ -144,11 +136,15 @@ class Sweeps {
     for (const double width : options_.window_widths)
       panel.series.push_back(
           {fmt::format("{} ms wide", width), Style::rings, colors::ink, {{.radius = radius(width)}}});
-    add(std::move(panel),
-        fmt::format(
-            "Windows whose decoded image-level signature has a split-half reliability above {}{}.",
-            options_.least_consistency,
-            explains_ ? ", and the image-level fraction that each explains of what the pair shares" : ""));
+    const std::string shown =
+        judged
+            ? fmt::format("Windows whose decoded image-level signature has a split-half reliability above {}",
+                          options_.least_consistency)
+            : "Every window";
+    if (judged || explains_)
+      add(std::move(panel),
+          shown + (explains_ ? ", and the image-level fraction that each explains of what the pair shares."
+                             : "."));
   }
 
   /// The observers whose accuracy the population is asked to match: the second of the pair if possible.
@@ -159,17 +155,8 @@ class Sweeps {
     return nullptr;
   }
 
-  void add_scaling(const Decoder& decoder) {
+  void add_scaling(const std::vector<Subsample>& subsamples) {
     const int sites = responses_.sites.size();
-    const int trials = most_trials(responses_.recording.trials);
-    const Indices trial_counts = !options_.trial_counts.empty() ? options_.trial_counts
-                                 : explains_                    ? geometric_steps(1, trials, trial_steps)
-                                                                : Indices{trials};
-    const std::vector<Subsample> subsamples = decode_subsamples(
-        decoder, responses_.by_trial, responses_.recording.trials,
-        options_.site_counts.empty() ? geometric_steps(std::max(sites / 12, 2), sites, site_steps)
-                                     : options_.site_counts,
-        trial_counts, options_.draws, chapter_.measured.random("subsamples"), chapter_.progress);
     const System* goal = target();
     const AccuracyScaling accuracy =
         scale_accuracy(subsamples, goal != nullptr ? goal->signature.accuracy : ValueView(),
@@ -308,7 +295,12 @@ NeuralFindings neural_section(const Chapter& chapter) {
                             {"sites", "Site reliability"}}},
                           {}};
   for (const System& system : chapter.measured.systems) {
-    if (system.responses) with_context(system.name, [&] { return Sweeps(chapter, system, findings); });
+    if (!system.responses) continue;
+    with_context(system.name, [&] {
+      const auto sweeps =
+          sweep_recording(chapter.measured, system, explains_pair(chapter, system), chapter.progress);
+      return RecordingFigure(chapter, system, sweeps, findings);
+    });
   }
   return findings;
 }

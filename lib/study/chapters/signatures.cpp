@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "stimforge/study/chapters/chapters.hpp"
+#include "stimforge/study/results_folder.hpp"
 
 namespace stimforge::analysis {
 namespace {

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "stimforge/core/text.hpp"
+#include "stimforge/core/wording.hpp"
 #include "stimforge/study/caveats.hpp"
 #include "stimforge/study/chapters/chapters.hpp"
+#include "stimforge/study/results_folder.hpp"
 
 namespace stimforge::analysis {
 namespace {
-
-constexpr std::size_t most_scenes_named = 5;
 
 /// The accuracy that decoders are held against, in each style.
 struct Reference {
@@ -167,14 +167,17 @@ void add_scaling(const Chapter& chapter, const System& system, const Reference& 
   }
 }
 
+std::string held_out_unit(const Labels& labels) {
+  if (labels.has_only_folds()) return "folds";
+  return labels.has_sources() ? "sources" : "images and backgrounds";
+}
+
 void note_shared_scenes(const Chapter& chapter, Sheet& sheet) {
-  Texts scenes = scenes_on_both_sides(chapter.labels, chapter.measured.transfer_splits);
+  const Texts scenes = scenes_on_both_sides(chapter.labels, chapter.measured.transfer_splits);
   if (scenes.empty()) return;
   for (const std::string& scene : scenes) sheet.add({{"scene", scene}});
-  const std::size_t count = scenes.size();
-  scenes.resize(std::min(count, most_scenes_named));
-  chapter.progress.note(fmt::format("Transfer: {} scenes appear in both training and test, such as {}.",
-                                    count, join(scenes, ", ")));
+  chapter.progress.note(
+      fmt::format("Transfer: these scenes appear in both training and test: {}.", first_few(scenes)));
 }
 
 }  // namespace
@@ -189,8 +192,8 @@ Section transfer_section(const Chapter& chapter) {
         fmt::format("A ridge readout is trained on {} images of {} and tested, without refitting, on {} that "
                     "it never saw. Two-choice accuracy "
                     "by the hard rule; mean and SD over {} splits.",
-                    fewest_training_rows(splits), options.splits.train,
-                    chapter.labels.has_sources() ? "sources" : "images and backgrounds", splits.size())}}};
+                    fewest_training_rows(splits), options.splits.train, held_out_unit(chapter.labels),
+                    splits.size())}}};
   ResultTable summary{"transfer", "Accuracy in and out of the training style (hard rule)", {}, true};
   ResultTable by_style{"transfer_by_style", "Accuracy in each style"};
   ResultTable fits{"transfer_fits",

@@ -1,0 +1,21 @@
+#include "stimforge/study/finished_report.hpp"
+
+#include "stimforge/core/version.hpp"
+#include "stimforge/study/results_folder.hpp"
+#include "stimforge/study/thumbnails.hpp"
+
+namespace stimforge::analysis {
+
+void check_report_folder(const Path& folder, const std::vector<Path>& inputs) {
+  check_results_folder(folder, {std::string(report_page), summary_file}, inputs);
+}
+
+Files finished_report(Report report, const Imageset* set, const ReportSummary& summary, std::uint64_t seed) {
+  if (set != nullptr) report.pictures = thumbnails(*set, report.sections);
+  Files files = render_report(std::move(report));
+  files[summary_file] =
+      to_json(summary.fields + Fields{{"seed", seed}, {"stimforge", std::string(version())}}, summary.lists);
+  return files;
+}
+
+}  // namespace stimforge::analysis

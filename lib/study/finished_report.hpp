@@ -1,0 +1,20 @@
+#pragma once
+
+#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/report/report.hpp"
+
+namespace stimforge::analysis {
+
+/// Throws if the report could not be written into `folder`; see check_results_folder.
+void check_report_folder(const Path& folder, const std::vector<Path>& inputs);
+
+/// What summary.json holds, besides the seed and the version.
+struct ReportSummary {
+  Fields fields;
+  std::vector<std::pair<std::string, Sheet>> lists;
+};
+
+/// The page with its figures and tables, and summary.json. Its thumbnails come from `set`, which may be null.
+Files finished_report(Report report, const Imageset* set, const ReportSummary& summary, std::uint64_t seed);
+
+}  // namespace stimforge::analysis
