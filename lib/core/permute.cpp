@@ -27,10 +27,25 @@ template <typename Value>
   for (int x = 0; x < count; ++x) reinterpret_cast<Value*>(out)[x] = values[count - 1 - x];
 }
 
+/// Five 8-bit colours at a time, and a spare byte, which the next five overwrite.
+[[gnu::always_inline]] inline void reverse_colors(const uchar* row, std::ptrdiff_t count, uchar* __restrict out) {
+  using Bytes = uchar __attribute__((vector_size(16)));
+  std::ptrdiff_t x = 0;
+#pragma GCC unroll 4
+  for (; x + 5 < count; x += 5) {
+    Bytes bytes;
+    std::memcpy(&bytes, row + 3 * (count - x) - sizeof bytes, sizeof bytes);
+    bytes = __builtin_shufflevector(bytes, bytes, 13, 14, 15, 10, 11, 12, 7, 8, 9, 4, 5, 6, 1, 2, 3, 0);
+    std::memcpy(out + 3 * x, &bytes, sizeof bytes);
+  }
+  for (; x < count; ++x) std::memcpy(out + 3 * x, row + 3 * (count - 1 - x), 3);
+}
+
 STIMFORGE_VECTORISED void reverse_row(const uchar* row, int count, int bytes, uchar* __restrict out) {
   constexpr int color = 3 * sizeof(float);
   if (bytes == 1) return reverse_values<uchar>(row, count, out);
   if (bytes == sizeof(float)) return reverse_values<float>(row, count, out);
+  if (bytes == 3) return reverse_colors(row, count, out);
   std::memcpy(out, row + (count - 1) * bytes, bytes);
   int x = 1;
   if (bytes == color) {

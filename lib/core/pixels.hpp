@@ -8,6 +8,8 @@ namespace stimforge {
 cv::Mat to_float(const cv::Mat& image);
 /// An 8-bit or float image of one level. Several times faster than OpenCV's own fill.
 cv::Mat flat_image(cv::Size size, int type, double level);
+/// Whether 8 bits hold this level exactly.
+inline bool is_byte(double level) { return level == cv::saturate_cast<uchar>(level); }
 /// Rounded and clipped to 8 bits.
 cv::Mat to_bytes(const cv::Mat& image);
 /// Gray (Rec. 601) or RGB. Input that already has `channels` is shared, not copied.

@@ -10,6 +10,12 @@
 namespace stimforge {
 
 Scene make_scene(const cv::Mat& image, const cv::Mat& mask, double width_degrees) {
+  Scene scene = make_scene_as_given(image, mask, width_degrees);
+  scene.image = to_float(scene.image);
+  return scene;
+}
+
+Scene make_scene_as_given(const cv::Mat& image, const cv::Mat& mask, double width_degrees) {
   if (image.empty() || (image.channels() != 1 && image.channels() != 3) ||
       (image.depth() != CV_8U && image.depth() != CV_32F)) {
     fail("an image must have 1 or 3 channels of 8-bit or float pixels");
@@ -18,7 +24,7 @@ Scene make_scene(const cv::Mat& image, const cv::Mat& mask, double width_degrees
     fail("the image holds NaN or infinity");
   if (!(width_degrees > 0)) fail("the image's width in degrees must be above 0, not {}", width_degrees);
   Scene scene;
-  scene.image = to_float(image);
+  scene.image = image;
   scene.pixels_per_degree = image.cols / width_degrees;
   if (mask.empty()) return scene;
 

@@ -24,6 +24,11 @@ void confine(cv::Mat& result, const cv::Mat& before, const cv::Mat& weight) {
   }
 }
 
+bool takes_bytes(const Step& step) {
+  const Operator& op = *step.op;
+  return op.takes_bytes && step.settings.region == op.regions.front() && op.takes_bytes(step.options);
+}
+
 /// The set's mean or, outside a set, the measure of the donor photo.
 cv::Mat target_of(const Step& step, std::size_t index, const Scene& scene, const Supplies& supplies) {
   if (!step.op->measure) return {};
@@ -72,6 +77,11 @@ Measure measure_step(const Step& step, const Scene& scene) {
 Scene apply_step(const Chain& chain, std::size_t index, const Scene& scene, const Random& random,
                  const Supplies& supplies) {
   const Step& step = chain[index];
+  if (scene.image.depth() == CV_8U && !takes_bytes(step)) {
+    Scene as_floats = scene;
+    as_floats.image = to_float(scene.image);
+    return apply_step(chain, index, as_floats, random, supplies);
+  }
   const Operator& op = *step.op;
   const std::uint64_t occurrence = std::count_if(
       chain.begin(), chain.begin() + index, [&](const Step& earlier) { return earlier.op->name == op.name; });

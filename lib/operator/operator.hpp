@@ -55,6 +55,8 @@ struct Operator {
   std::function<Measure(const Scene&, const std::any& options, const RegionMasks&)> measure;
   /// Refuses options that do not go together, before any image is read. May be unset.
   std::function<void(const std::any& options)> check;
+  /// Whether, in its default region, it gives exactly the same on 8-bit pixels as on floats. May be unset.
+  std::function<bool(const std::any& options)> takes_bytes;
   /// The donor that selection must assign. May be unset.
   std::function<std::optional<DonorKind>(const std::any& options)> donor;
   /// Whether a source can be used, judged from its mask and box before any photo is read. May be unset.
@@ -135,6 +137,10 @@ class Declaration {
   }
   Declaration& checks(void (*check)(const Options&)) {
     operator_.check = [check](const std::any& options) { check(typed(options)); };
+    return *this;
+  }
+  Declaration& takes_bytes(bool (*test)(const Options&) = nullptr) {
+    operator_.takes_bytes = [test](const std::any& options) { return test == nullptr || test(typed(options)); };
     return *this;
   }
   Declaration& measures_set(Measure (*measure)(const Scene&, const Options&, const RegionMasks&)) {

@@ -1,4 +1,5 @@
 #include "stimforge/manipulations/degradation/support/levels.hpp"
+#include <opencv2/core.hpp>
 
 namespace stimforge {
 namespace {
@@ -6,7 +7,7 @@ namespace {
 struct NegateOptions {};
 
 Scene negate(Scene scene, const NegateOptions& /*options*/, StepInputs& /*inputs*/) {
-  scene.image = scaled(scene.image, -1, 255);
+  scene.image = scene.image.depth() == CV_8U ? cv::Mat(~scene.image) : scaled(scene.image, -1, 255);
   return scene;
 }
 
@@ -14,7 +15,7 @@ Scene negate(Scene scene, const NegateOptions& /*options*/, StepInputs& /*inputs
 
 Operator declare_negate() {
   return Declaration<NegateOptions>("negate", "The photographic negative: 255 minus each level.", negate)
-      .regions({Region::image, Region::object, Region::context})
+      .regions({Region::image, Region::object, Region::context}).takes_bytes()
       .example("negate region=object");
 }
 

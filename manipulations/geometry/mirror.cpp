@@ -14,7 +14,7 @@ Motion reflection(const Scene& scene, const MotionOptions& /*options*/, const Re
 Operator declare_mirror() {
   auto declaration =
       declare_motion<MotionOptions, reflection>("mirror", "Exchanges a region's left and right.");
-  return with_warp_parameters(declaration.regions({Region::image, Region::object, Region::context}));
+  return with_warp_parameters(declaration.regions({Region::image, Region::object, Region::context}).takes_bytes());
 }
 
 }  // namespace stimforge

@@ -53,6 +53,8 @@ Operator declare_match_spectrum() {
       .choice("overflow", &MatchSpectrumOptions::overflow, overflow_names,
               "If levels would leave 0 to 255: nudge the phases until they fit, clip them, or stop. Clipping "
               "is flagged.")
+      // The manifests of stored sets have this column.
+      .records({gain_column})
       .measures_set(measure);
 }
 

@@ -99,4 +99,25 @@ TEST_CASE("every operator keeps its declaration's promises") {
   }
 }
 
+TEST_CASE("steps on 8-bit pixels give what they give on floats") {
+  const Registry registry = builtin_operators();
+  std::vector<std::string> steps = {"rotate angle=180", "rotate angle=30 cut=allow", "rotate level=100.5 cut=allow", "rotate cut=allow", "mark_box level=0.5", "jigsaw tile=5px", "jigsaw tile=5px region=context", "invert by=turn", "mirror region=object"};
+  for (const std::string& name : registry.names()) {
+    if (registry.find(name)->takes_bytes) steps.push_back(name);
+  }
+  for (const std::string& step : steps) {
+    for (const int channels : {1, 3}) {
+      INFO(step, " on ", channels, " channels");
+      const cv::Mat image = textured_image({97, 83}, channels, 0);
+      const cv::Mat mask = blob_mask(image.size());
+      const Chain chain = parse_chain(registry, {step, "negate"});
+      const Scene expected = apply_chain(chain, make_scene(image, mask), Random(0));
+      const Scene got = apply_chain(chain, make_scene_as_given(image, mask), Random(0));
+      CHECK(max_difference(to_float(got.image), expected.image) == 0);
+      CHECK(max_difference(got.mask, expected.mask) == 0);
+      if (step.find(' ') == std::string::npos) CHECK(got.image.depth() == CV_8U);
+    }
+  }
+}
+
 }  // namespace stimforge::test

@@ -52,7 +52,7 @@ Scene run_steps(const ParsedChain& chain, const cv::Mat& pixels, const cv::Mat& 
                 std::uint64_t seed, std::optional<std::uint64_t> key, const Supplies& supplies) {
   const nb::gil_scoped_release released;
   const Random random = key ? Random(seed).stream(*key) : Random(seed);
-  Scene scene = make_scene(pixels, mask_of(mask), degrees);
+  Scene scene = make_scene_as_given(pixels, mask_of(mask), degrees);
   for (std::size_t index = 0; index < chain.steps.size(); ++index) {
     if (index > 0) stop_if_interrupted();
     scene = apply_step(chain.steps, index, scene, random, supplies);
