@@ -28,7 +28,8 @@ template <typename Value>
 }
 
 /// Five 8-bit colours at a time, and a spare byte, which the next five overwrite.
-[[gnu::always_inline]] inline void reverse_colors(const uchar* row, std::ptrdiff_t count, uchar* __restrict out) {
+[[gnu::always_inline]] inline void reverse_colors(const uchar* row, std::ptrdiff_t count,
+                                                  uchar* __restrict out) {
   using Bytes = uchar __attribute__((vector_size(16)));
   std::ptrdiff_t x = 0;
 #pragma GCC unroll 4

@@ -36,7 +36,9 @@ struct Scene {
 
 /// A scene from gray or RGB pixels (8-bit, or float 0..255) that span `width_degrees`, and an optional mask.
 Scene make_scene(const cv::Mat& image, const cv::Mat& mask = {}, double width_degrees = default_degrees);
-/// The same, but 8-bit pixels stay so until a step needs floats, which spares steps that only copy pixels most of their time. Such a scene is for apply_step and apply_chain, and they may return one.
-Scene make_scene_as_given(const cv::Mat& image, const cv::Mat& mask = {}, double width_degrees = default_degrees);
+/// The same, but 8-bit pixels stay so until a step needs floats, which spares steps that only copy pixels
+/// most of their time. Such a scene is for apply_step and apply_chain, and they may return one.
+Scene make_scene_as_given(const cv::Mat& image, const cv::Mat& mask = {},
+                          double width_degrees = default_degrees);
 
 }  // namespace stimforge

@@ -140,7 +140,9 @@ class Declaration {
     return *this;
   }
   Declaration& takes_bytes(bool (*test)(const Options&) = nullptr) {
-    operator_.takes_bytes = [test](const std::any& options) { return test == nullptr || test(typed(options)); };
+    operator_.takes_bytes = [test](const std::any& options) {
+      return test == nullptr || test(typed(options));
+    };
     return *this;
   }
   Declaration& measures_set(Measure (*measure)(const Scene&, const Options&, const RegionMasks&)) {

@@ -1,5 +1,6 @@
-#include "stimforge/manipulations/degradation/support/levels.hpp"
 #include <opencv2/core.hpp>
+
+#include "stimforge/manipulations/degradation/support/levels.hpp"
 
 namespace stimforge {
 namespace {
@@ -15,7 +16,8 @@ Scene negate(Scene scene, const NegateOptions& /*options*/, StepInputs& /*inputs
 
 Operator declare_negate() {
   return Declaration<NegateOptions>("negate", "The photographic negative: 255 minus each level.", negate)
-      .regions({Region::image, Region::object, Region::context}).takes_bytes()
+      .regions({Region::image, Region::object, Region::context})
+      .takes_bytes()
       .example("negate region=object");
 }
 

@@ -73,7 +73,8 @@ Operator declare_context_ratio() {
              "Shows a stated amount of context, in a rectangle around the object (Zhang et al. 2020).",
              context_ratio)
       .example("context_ratio ratio=0.5 shortage=allow")
-      .needs_mask().takes_bytes([](const ContextRatioOptions& options) { return is_byte(options.level); })
+      .needs_mask()
+      .takes_bytes([](const ContextRatioOptions& options) { return is_byte(options.level); })
       .changes_mask()
       .records({"context_ratio"})
       .parameter("ratio", &ContextRatioOptions::ratio,

@@ -88,7 +88,8 @@ Operator declare_jigsaw() {
   return Declaration<JigsawOptions>(
              "jigsaw", "Shuffles square tiles, taking them only from cells wholly in the region.", jigsaw)
       .regions({Region::image, Region::object, Region::context})
-      .random().takes_bytes()
+      .random()
+      .takes_bytes()
       .parameter("tile", &JigsawOptions::tile, "The side of a tile, rounded to whole pixels.", {0.001})
       .parameter("max_uses", &JigsawOptions::max_uses,
                  "How often one tile may show. A source that would need more is not eligible.",

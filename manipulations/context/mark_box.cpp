@@ -35,7 +35,8 @@ Operator declare_mark_box() {
   return Declaration<MarkBoxOptions>(
              "mark_box", "Draws a line just outside the chosen instance's box, to show what is asked about.",
              mark_box)
-      .needs_mask().takes_bytes([](const MarkBoxOptions& options) { return is_byte(options.level); })
+      .needs_mask()
+      .takes_bytes([](const MarkBoxOptions& options) { return is_byte(options.level); })
       .parameter("width", &MarkBoxOptions::width, "Of the line, rounded to whole pixels.", {0.001})
       .parameter("level", &MarkBoxOptions::level, "The line's gray.", {0, 255, "gray level"});
 }

@@ -26,7 +26,8 @@ Scene minimal_box(Scene scene, const MinimalBoxOptions& options, StepInputs& /*i
 Operator declare_minimal_box() {
   return Declaration<MinimalBoxOptions>(
              "minimal_box", "Grays out everything beyond the chosen instance's bounding box.", minimal_box)
-      .needs_mask().takes_bytes([](const MinimalBoxOptions& options) { return is_byte(options.level); })
+      .needs_mask()
+      .takes_bytes([](const MinimalBoxOptions& options) { return is_byte(options.level); })
       .changes_mask()
       .parameter("margin", &MinimalBoxOptions::margin, "Context to keep on every side of the box.", {0})
       .parameter("level", &MinimalBoxOptions::level, "The gray to fill with.", {0, 255, "gray level"});

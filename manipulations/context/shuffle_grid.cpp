@@ -75,7 +75,8 @@ Operator declare_shuffle_grid() {
                                          shuffle_grid)
       .regions({Region::context})
       .example("shuffle_grid pieces=8")
-      .random().takes_bytes()
+      .random()
+      .takes_bytes()
       .parameter("pieces", &ShuffleGridOptions::pieces, "Along each side.", {2, 256})
       .requires_source("two grid pieces free of the object",
                        [](const Scene& scene, const ShuffleGridOptions& options, const RegionMasks& region) {

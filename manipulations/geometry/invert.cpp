@@ -19,7 +19,8 @@ Motion inversion(const Scene& scene, const InvertOptions& options, const RegionM
 
 Operator declare_invert() {
   auto declaration = declare_motion<InvertOptions, inversion>("invert", "Puts a region upside down.");
-  return with_warp_parameters(declaration.regions({Region::image, Region::object, Region::context}).takes_bytes()
+  return with_warp_parameters(declaration.regions({Region::image, Region::object, Region::context})
+                                  .takes_bytes()
                                   .choice("by", &InvertOptions::by, {"flip", "turn"},
                                           "A flip keeps left and right; a half turn exchanges them too."));
 }

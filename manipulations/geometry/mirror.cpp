@@ -14,7 +14,8 @@ Motion reflection(const Scene& scene, const MotionOptions& /*options*/, const Re
 Operator declare_mirror() {
   auto declaration =
       declare_motion<MotionOptions, reflection>("mirror", "Exchanges a region's left and right.");
-  return with_warp_parameters(declaration.regions({Region::image, Region::object, Region::context}).takes_bytes());
+  return with_warp_parameters(
+      declaration.regions({Region::image, Region::object, Region::context}).takes_bytes());
 }
 
 }  // namespace stimforge

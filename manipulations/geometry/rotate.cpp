@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "stimforge/core/angles.hpp"
-#include "stimforge/manipulations/geometry/support/affine.hpp"
 #include "stimforge/core/pixels.hpp"
+#include "stimforge/manipulations/geometry/support/affine.hpp"
 
 namespace stimforge {
 namespace {
@@ -28,7 +28,10 @@ Operator declare_rotate() {
   auto declaration = declare_motion<RotateOptions, rotation>(
       "rotate", "Turns a region about its centre. Quarter turns change no pixel's value.");
   return with_motion_parameters(
-      declaration.regions({Region::image, Region::object, Region::context}).takes_bytes([](const RotateOptions& options) { return is_quarter_turn(options.angle) && is_byte(options.level); })
+      declaration.regions({Region::image, Region::object, Region::context})
+          .takes_bytes([](const RotateOptions& options) {
+            return is_quarter_turn(options.angle) && is_byte(options.level);
+          })
           .example("rotate region=object angle=30 cut=allow")
           .parameter("angle", &RotateOptions::angle, "Anticlockwise.", {-360, 360, "degrees"}));
 }

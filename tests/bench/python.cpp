@@ -32,7 +32,8 @@ extern "C" double step_seconds(const char* step, int runs, int side, int channel
   supplies.donor = [&](DonorKind) { return cv::Mat(side, side, image.type(), donor_pixels); };
   const double start = thread_seconds();
   for (int run = 0; run < runs; ++run)
-    to_bytes(with_channels(apply_chain(chain, make_scene_as_given(image, mask), Random(0), supplies).image, channels));
+    to_bytes(with_channels(apply_chain(chain, make_scene_as_given(image, mask), Random(0), supplies).image,
+                           channels));
   return (thread_seconds() - start) / runs;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -101,7 +101,15 @@ TEST_CASE("every operator keeps its declaration's promises") {
 
 TEST_CASE("steps on 8-bit pixels give what they give on floats") {
   const Registry registry = builtin_operators();
-  std::vector<std::string> steps = {"rotate angle=180", "rotate angle=30 cut=allow", "rotate level=100.5 cut=allow", "rotate cut=allow", "mark_box level=0.5", "jigsaw tile=5px", "jigsaw tile=5px region=context", "invert by=turn", "mirror region=object"};
+  std::vector<std::string> steps = {"rotate angle=180",
+                                    "rotate angle=30 cut=allow",
+                                    "rotate level=100.5 cut=allow",
+                                    "rotate cut=allow",
+                                    "mark_box level=0.5",
+                                    "jigsaw tile=5px",
+                                    "jigsaw tile=5px region=context",
+                                    "invert by=turn",
+                                    "mirror region=object"};
   for (const std::string& name : registry.names()) {
     if (registry.find(name)->takes_bytes) steps.push_back(name);
   }

@@ -23,7 +23,8 @@ cv::Mat kept_within(const cv::Mat& image, const cv::Rect& area, Value level) {
 }  // namespace
 
 Scene only_within(Scene scene, const cv::Rect& area, double level) {
-  scene.image = scene.image.depth() == CV_8U ? kept_within(scene.image, area, static_cast<uchar>(level)) : kept_within(scene.image, area, static_cast<float>(level));
+  scene.image = scene.image.depth() == CV_8U ? kept_within(scene.image, area, static_cast<uchar>(level))
+                                             : kept_within(scene.image, area, static_cast<float>(level));
   if (!scene.ground.empty()) scene.ground = kept_within(scene.ground, area, static_cast<float>(level));
   const int inside = area.empty() ? 0 : cv::countNonZero(scene.mask(area));
   if (inside != cv::countNonZero(scene.mask)) scene.mask = kept_within<uchar>(scene.mask, area, 0);
