@@ -10,7 +10,8 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/exports/formats.hpp"
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/exports/piecewise_file.hpp"
+#include "stimforge/imageset/imageset.hpp"
 
 namespace stimforge {
 namespace {
@@ -55,7 +56,7 @@ std::string column_name(const std::string& column) {
 /// BrainIO expects the archive to have no folders.
 std::string archived_name(const Imageset& set, std::size_t row) { return set.image_path(row).filename(); }
 
-std::string stimulus_table(const Imageset& set) {
+void write_stimulus_table(const Imageset& set, const Path& path) {
   std::vector<std::string> header = {"stimulus_id",  "filename",        "object_label",
                                      "object_style", "stimulus_source", "background_id"};
   const Table& manifest = set.manifest();
@@ -68,7 +69,8 @@ std::string stimulus_table(const Imageset& set) {
   }
   const auto labels = benchmark_labels(set);
   const auto background_column = manifest.find_column("background_id");
-  std::string text = csv_line(header);
+  PiecewiseFile file(path);
+  file.write(csv_line(header));
   for (std::size_t row = 0; row < set.size(); ++row) {
     const Style style = benchmark_style(set.cell(row, "condition"));
     const std::string background(background_column ? manifest.cell(row, *background_column) : "");
@@ -79,9 +81,9 @@ std::string stimulus_table(const Imageset& set) {
                                       style.source,
                                       background.empty() ? "0" : background};
     for (const std::size_t column : carried) cells.emplace_back(manifest.cell(row, column));
-    text += csv_line(cells);
+    file.write(csv_line(cells));
   }
-  return text;
+  file.commit();
 }
 
 /// With one date and one mode for every entry, so that the bytes depend on the images alone.
@@ -128,7 +130,7 @@ std::string sha1_of(const Path& path) {
 }  // namespace
 
 void write_brainscore(const ExportJob& job) {
-  const std::string name = job.options.name.empty() ? "stimulus_set" : job.options.name;
+  const std::string name = job.options.name.empty() ? export_defaults::name : job.options.name;
   std::string rest = name;
   std::erase_if(rest, [](char letter) { return letter == '_' || letter == '-' || letter == '.'; });
   if (letters_and_digits(rest) != rest || rest.empty() || rest.front() != name.front() ||
@@ -137,7 +139,7 @@ void write_brainscore(const ExportJob& job) {
         "--name: '{}' must be letters and digits, with '_', '-' or '.' between them, and not 'catalog'",
         name);
   }
-  write_file(job.folder / (name + ".csv"), stimulus_table(job.set));
+  write_stimulus_table(job.set, job.folder / (name + ".csv"));
   write_archive(job.set, job.folder / (name + ".zip"));
   std::string catalog = csv_line(
       {"identifier", "lookup_type", "class", "location_type", "location", "sha1", "stimulus_set_identifier"});

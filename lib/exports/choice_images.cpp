@@ -10,7 +10,7 @@
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/resample.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/imageset.hpp"
 #include "stimforge/imageset/set_folder.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/toml_section.hpp"

@@ -5,89 +5,106 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
-#include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
 #include "stimforge/dataset/coco/run_lengths.hpp"
 #include "stimforge/exports/formats.hpp"
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/exports/numbering.hpp"
+#include "stimforge/exports/piecewise_file.hpp"
+#include "stimforge/imageset/imageset.hpp"
 
 namespace stimforge {
 namespace {
 
 using Json = nlohmann::json;
 
-/// A column's distinct values, which COCO lists once and refers to by an id that counts from 1.
-class Names {
- public:
-  Names(const Imageset& set, std::string_view column) {
-    for (std::size_t row = 0; row < set.size(); ++row)
-      ids_.try_emplace(set.cell(row, column), ids_.size() + 1);
-  }
-  [[nodiscard]] std::size_t id_of(const std::string& name) const { return ids_.at(name); }
-  /// `empty_key` is the field that the format requires and a set has nothing for.
-  [[nodiscard]] std::string records(const char* empty_key) const {
-    Json list = Json::array();
-    for (const auto& [name, id] : ids_) list[id - 1] = {{"id", id}, {"name", name}, {empty_key, ""}};
-    return list.dump(-1, ' ', true);
-  }
+// COCO's ids count from 1. All is in ASCII, since pycocotools reads in the machine's own encoding.
 
- private:
-  std::map<std::string, std::size_t> ids_;
-};
+Numbering number_column(const Imageset& set, std::string_view column) {
+  Numbering numbering;
+  for (std::size_t row = 0; row < set.size(); ++row) numbering.add(set.cell(row, column));
+  return numbering;
+}
+
+/// `empty_key` is the field that the format requires and a set has nothing for.
+std::string records_of(const Numbering& numbering, const char* empty_key) {
+  Json list = Json::array();
+  for (const std::string& name : numbering.names())
+    list.push_back({{"id", list.size() + 1}, {"name", name}, {empty_key, ""}});
+  return list.dump(-1, ' ', true);
+}
 
 Json box_of(const cv::Rect& box) { return {box.x, box.y, box.width, box.height}; }
+
+/// Writes the records that are not empty, holding only a batch at a time. Returns how many there were.
+std::size_t write_records(PiecewiseFile& file, std::size_t count,
+                          const std::function<std::string(std::size_t)>& record_of) {
+  constexpr std::size_t batch = 1024;
+  std::size_t written = 0;
+  for (std::size_t first = 0; first < count; first += batch) {
+    std::vector<std::string> records(std::min(batch, count - first));
+    for_each_index(records.size(), [&](std::size_t i) { records[i] = record_of(first + i); });
+    for (const std::string& record : records) {
+      if (!record.empty()) file.write((written++ == 0 ? "" : ",\n") + record);
+    }
+  }
+  return written;
+}
 
 }  // namespace
 
 void write_coco(const ExportJob& job) {
   const Imageset& set = job.set;
-  const Names categories(set, "category");
-  const Names licenses(set, "license");
-  // All in ASCII, since pycocotools reads in the machine's own encoding.
-  std::vector<std::string> images(set.size());
-  std::vector<std::string> annotations(set.size());
-  for_each_index(set.size(), [&](std::size_t row) {
+  const Numbering categories = number_column(set, "category");
+  const Numbering licenses = number_column(set, "license");
+  const auto category_id = [&](std::size_t row) {
+    return categories.number_of(set.cell(row, "category")) + 1;
+  };
+  // The annotations are written first, since they find the sizes.
+  std::vector<cv::Size> sizes(set.size());
+  const auto annotation_of = [&](std::size_t row) -> std::string {
     const Scene scene = set.load(row);
+    sizes[row] = scene.image.size();
+    const RunMask mask = scene.mask.empty() ? RunMask() : RunMask::from_pixels(scene.mask);
+    if (mask.empty()) return {};
+    const Json outline = {{"size", {scene.mask.rows, scene.mask.cols}},
+                          {"counts", pack_run_lengths(to_run_lengths(mask, scene.mask.size()))}};
+    return Json{{"id", row + 1},
+                {"image_id", row + 1},
+                {"category_id", category_id(row)},
+                {"segmentation", outline},
+                {"area", mask.area()},
+                {"bbox", box_of(mask.box())},
+                {"iscrowd", 0},
+                {"instance_bbox", box_of(scene.box)}}
+        .dump();
+  };
+  const auto image_of = [&](std::size_t row) {
     const std::string name = set.image_path(row).filename();
     write_file(job.folder / "images" / name, read_file(set.image_path(row)));
-    const std::size_t category = categories.id_of(set.cell(row, "category"));
     Json image = {{"id", row + 1},
                   {"file_name", name},
-                  {"width", scene.image.cols},
-                  {"height", scene.image.rows},
-                  {"license", licenses.id_of(set.cell(row, "license"))},
-                  {"category_id", category}};
+                  {"width", sizes[row].width},
+                  {"height", sizes[row].height},
+                  {"license", licenses.number_of(set.cell(row, "license")) + 1},
+                  {"category_id", category_id(row)}};
     for (const char* column :
          {"stimulus_id", "source_id", "condition", "source_url", "donor_license", "donor_url", "mesh_credit"})
       image[column] = set.cell(row, column);
-    images[row] = image.dump(-1, ' ', true);
-
-    const RunMask mask = scene.mask.empty() ? RunMask() : RunMask::from_pixels(scene.mask);
-    if (mask.empty()) return;
-    const Json outline = {{"size", {scene.mask.rows, scene.mask.cols}},
-                          {"counts", pack_run_lengths(to_run_lengths(mask, scene.mask.size()))}};
-    annotations[row] = Json{{"id", row + 1},
-                            {"image_id", row + 1},
-                            {"category_id", category},
-                            {"segmentation", outline},
-                            {"area", mask.area()},
-                            {"bbox", box_of(mask.box())},
-                            {"iscrowd", 0},
-                            {"instance_bbox", box_of(scene.box)}}
-                           .dump();
-  });
-  if (const std::size_t count = std::erase(annotations, ""))
-    job.progress.note(fmt::format("{} of the images have no mask, and so no annotation.", count));
+    return image.dump(-1, ' ', true);
+  };
 
   const Json info = {{"description", "An imageset made by stimforge"}, {"version", version()}};
-  AtomicFile file(job.folder / "instances.json");
-  file.write(fmt::format("{{\"info\":{},\n\"licenses\":{},\n\"categories\":{},\n\"images\":[\n", info.dump(),
-                         licenses.records("url"), categories.records("supercategory")));
-  file.write(join(std::exchange(images, {}), ",\n"));
-  file.write("],\n\"annotations\":[\n");
-  file.write(join(annotations, ",\n"));
+  PiecewiseFile file(job.folder / "instances.json");
+  file.write(fmt::format("{{\"info\":{},\n\"licenses\":{},\n\"categories\":{},\n\"annotations\":[\n",
+                         info.dump(), records_of(licenses, "url"), records_of(categories, "supercategory")));
+  const std::size_t annotated = write_records(file, set.size(), annotation_of);
+  file.write("],\n\"images\":[\n");
+  write_records(file, set.size(), image_of);
   file.write("]}\n");
   file.commit();
+  if (annotated < set.size())
+    job.progress.note(
+        fmt::format("{} of the images have no mask, and so no annotation.", set.size() - annotated));
 }
 
 }  // namespace stimforge

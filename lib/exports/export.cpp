@@ -107,8 +107,8 @@ std::vector<std::string> export_formats() {
 
 void export_set(const Path& set, const Path& folder, const ExportOptions& options, const Progress& progress) {
   const Format& format = find_format(options);
+  verify_files(IndexedSet(set), progress);
   const Imageset imageset(set);
-  verify_files(imageset, progress);
   if (is_vacant(folder) || fs::exists(folder / staging_folder))
     return write_whole(folder,
                        [&](const Path& place) { format.write({imageset, place, options, progress}); });

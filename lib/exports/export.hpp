@@ -10,7 +10,17 @@
 
 namespace stimforge {
 
-/// A match-to-sample task. What is unset has the default that docs/experiments.md gives.
+namespace export_defaults {
+constexpr int repeats = 1;
+// The timing of Djambazovska et al.
+constexpr int sample_ms = 100;
+constexpr int delay_ms = 100;
+/// Trials in a list for jspsych: about ten minutes.
+constexpr std::size_t longest_online_list = 300;
+constexpr const char* name = "stimulus_set";
+}  // namespace export_defaults
+
+/// A match-to-sample task. What is unset has its default.
 struct TaskOptions {
   /// How often each image meets each distractor.
   std::optional<int> repeats = {};

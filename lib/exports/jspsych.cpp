@@ -1,15 +1,13 @@
 #include <nlohmann/json.hpp>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/exports/piecewise_file.hpp"
 #include "stimforge/exports/task.hpp"
 
 namespace stimforge {
 namespace {
 
 using Json = nlohmann::json;
-
-/// About ten minutes.
-constexpr std::size_t longest_online_list = 300;
 
 /// The tags that load jsPsych: from the web, checked against its hash, or from a copy inside the export.
 std::string library_tags(const ExportJob& job) {
@@ -33,24 +31,38 @@ std::string library_tags(const ExportJob& job) {
   return tags;
 }
 
-Json design_of(const Task& task) {
-  Json design;
-  for (const Task::Category& category : task.categories)
-    design["categories"].push_back({{"name", category.name}, {"image", category.image}});
-  for (const Task::Stimulus& stimulus : task.stimuli) {
-    design["stimuli"].push_back({{"id", stimulus.id},
-                                 {"source", stimulus.source},
-                                 {"condition", stimulus.condition},
-                                 {"category", stimulus.category},
-                                 {"image", stimulus.image},
-                                 {"same_object", stimulus.is_own_choice ? 1 : 0}});
+/// A script, since a page opened from a file may not fetch JSON. ASCII, whatever encoding a server announces.
+void write_design(const Task& task, const Path& path) {
+  PiecewiseFile file(path);
+  const auto write_list = [&](const auto& items, const auto& to_json) {
+    file.write("[");
+    for (const auto& item : items)
+      file.write((&item == items.data() ? "" : ",") + to_json(item).dump(-1, ' ', true));
+    file.write("]");
+  };
+  file.write(R"(const design = {"categories":)");
+  write_list(task.categories, [](const Task::Category& category) {
+    return Json{{"name", category.name}, {"image", category.image}};
+  });
+  file.write(R"(,"lists":[)");
+  for (const std::span<const MatchTrial> list : task.lists()) {
+    if (list.data() != task.trials.data()) file.write(",");
+    write_list(list, [&](const MatchTrial& trial) {
+      return Json{&trial - task.trials.data() + 1, trial.sample, task.left_category(trial),
+                  task.right_category(trial)};
+    });
   }
-  for (std::size_t i = 0; i < task.trials.size(); ++i) {
-    const MatchTrial& trial = task.trials[i];
-    design["lists"][trial.list].push_back(
-        {i + 1, trial.sample, task.left_category(trial), task.right_category(trial)});
-  }
-  return design;
+  file.write(R"(],"stimuli":)");
+  write_list(task.stimuli, [](const Task::Stimulus& stimulus) {
+    return Json{{"id", stimulus.id},
+                {"source", stimulus.source},
+                {"condition", stimulus.condition},
+                {"category", stimulus.category},
+                {"image", stimulus.image},
+                {"same_object", stimulus.is_own_choice ? 1 : 0}};
+  });
+  file.write("};\n");
+  file.commit();
 }
 
 }  // namespace
@@ -60,14 +72,12 @@ void write_jspsych(const ExportJob& job) {
   constexpr std::string_view marker = "<!-- jsPsych -->\n";
   page.replace(page.find(marker), marker.size(), library_tags(job));
 
-  const Task task = prepare_task(job, longest_online_list);
+  const Task task = prepare_task(job, export_defaults::longest_online_list);
   Json settings = task.settings;
   settings.update({{"save_url", ""}, {"completion_url", ""}});
   task.write_table(job.folder / "trials.csv", task.trials);
   write_file(job.folder / "settings.js", fmt::format("const settings = {};\n", settings.dump(2)));
-  // Scripts, since a page opened from a file may not fetch JSON. ASCII, whatever encoding a server announces.
-  write_file(job.folder / "design.js",
-             fmt::format("const design = {};\n", design_of(task).dump(-1, ' ', true)));
+  write_design(task, job.folder / "design.js");
   for (const std::string name : {"trial.js", "experiment.js"})
     write_file(job.folder / name, experiment_files().at("jspsych_" + name));
   write_file(job.folder / "index.html", page);

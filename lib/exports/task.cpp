@@ -5,7 +5,9 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/exports/choice_images.hpp"
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/exports/numbering.hpp"
+#include "stimforge/exports/piecewise_file.hpp"
+#include "stimforge/imageset/imageset.hpp"
 #include "stimforge/io/sha256.hpp"
 
 namespace stimforge {
@@ -17,22 +19,17 @@ std::string opaque_name(std::uint64_t seed, const std::string& identity, const s
                      sha256(fmt::format("{}\n{}\n{}", seed, identity, digest)).substr(0, 20));
 }
 
-/// Numbers names in the order of their first appearance.
-std::size_t number_of(const std::string& name, std::map<std::string, std::size_t>& numbers) {
-  return numbers.try_emplace(name, numbers.size()).first->second;
-}
-
 std::vector<Sample> list_stimuli(const ExportJob& job, Task& task) {
-  std::map<std::string, std::size_t> categories;
-  std::map<std::string, std::size_t> sources;
-  std::map<std::string, std::size_t> conditions;
+  Numbering categories;
+  Numbering sources;
+  Numbering conditions;
   std::vector<Sample> samples;
+  task.stimuli.reserve(job.set.size());
   for (std::size_t row = 0; row < job.set.size(); ++row) {
     const auto cell = [&](std::string_view column) { return job.set.cell(row, column); };
-    const std::size_t category = number_of(cell("category"), categories);
+    const std::size_t category = categories.add(cell("category"));
     if (category == task.categories.size()) task.categories.push_back({cell("category"), {}});
-    samples.push_back(
-        {category, number_of(cell("source_id"), sources), number_of(cell("condition"), conditions)});
+    samples.push_back({category, sources.add(cell("source_id")), conditions.add(cell("condition"))});
     task.stimuli.push_back({cell("stimulus_id"), cell("source_id"), cell("condition"), category,
                             opaque_name(job.options.seed, cell("stimulus_id"), cell("sha256"))});
   }
@@ -44,8 +41,8 @@ std::map<std::string, double> settings_of(const ExportJob& job) {
   const Scene scene = job.set.load(0);
   const auto degrees = [&](int pixels) { return std::round(1e4 * pixels / scene.pixels_per_degree) / 1e4; };
   return {{"fixation_ms", 300},
-          {"sample_ms", job.options.task.sample_ms.value_or(100)},
-          {"delay_ms", job.options.task.delay_ms.value_or(100)},
+          {"sample_ms", job.options.task.sample_ms.value_or(export_defaults::sample_ms)},
+          {"delay_ms", job.options.task.delay_ms.value_or(export_defaults::delay_ms)},
           {"gap_ms", 500},
           {"fixation_deg", 0.2},
           {"sample_width_deg", degrees(scene.image.cols)},
@@ -91,34 +88,32 @@ std::size_t Task::right_category(const MatchTrial& trial) const {
 
 void Task::write_table(const Path& path, std::span<const MatchTrial> run,
                        const std::function<std::string(const std::string&)>& keep_as_text) const {
-  constexpr std::size_t piece = 1 << 16;
-  AtomicFile file(path);
+  PiecewiseFile file(path);
   // Not "trial" or "list", which PsychoPy's Builder has other uses for.
-  std::string text = csv_line({"trial_number", "list_number", "block_number", "stimulus_id", "source_id",
-                               "condition", "target", "distractor", "correct_side", "left_category",
-                               "right_category", "sample_image", "left_image", "right_image", "same_object"});
+  file.write(csv_line({"trial_number", "list_number", "block_number", "stimulus_id", "source_id", "condition",
+                       "target", "distractor", "correct_side", "left_category", "right_category",
+                       "sample_image", "left_image", "right_image", "same_object"}));
   for (const MatchTrial& trial : run) {
     const Stimulus& stimulus = stimuli[trial.sample];
     const Category& left = categories[left_category(trial)];
     const Category& right = categories[right_category(trial)];
-    text +=
+    file.write(
         csv_line({std::to_string(&trial - trials.data() + 1), std::to_string(trial.list + 1),
                   std::to_string(trial.block + 1), keep_as_text(stimulus.id), keep_as_text(stimulus.source),
                   keep_as_text(stimulus.condition), keep_as_text(categories[stimulus.category].name),
                   keep_as_text(categories[trial.distractor].name), trial.target_is_left ? "left" : "right",
                   keep_as_text(left.name), keep_as_text(right.name), stimulus.image, left.image, right.image,
-                  stimulus.is_own_choice ? "1" : "0"});
-    if (text.size() >= piece) file.write(std::exchange(text, {}));
+                  stimulus.is_own_choice ? "1" : "0"}));
   }
-  file.write(text);
   file.commit();
 }
 
 Task prepare_task(const ExportJob& job, std::size_t longest_list) {
   Task task;
   const std::vector<Sample> samples = list_stimuli(job, task);
-  const DesignOptions design{static_cast<std::size_t>(job.options.task.repeats.value_or(1)),
-                             job.options.task.lists, longest_list};
+  const DesignOptions design{
+      static_cast<std::size_t>(job.options.task.repeats.value_or(export_defaults::repeats)),
+      job.options.task.lists, longest_list};
   task.trials = with_context(job.set.folder().string(),
                              [&] { return design_trials(samples, design, Random(job.options.seed)); });
   task.settings = settings_of(job);

@@ -4,12 +4,13 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/over_level.hpp"
-#include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/resample.hpp"
+#include "stimforge/core/text.hpp"
 #include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/gallery.hpp"
 #include "stimforge/imageset/library_errors.hpp"
+#include "stimforge/imageset/parallel_progress.hpp"
 #include "stimforge/imageset/set_folder.hpp"
 #include "stimforge/io/image.hpp"
 
@@ -85,6 +86,20 @@ std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, 
   return rows;
 }
 
+/// Those of sources and donors that an earlier sheet showed, and this one does not.
+void remove_other_previews(const Path& folder, const std::vector<std::vector<ManifestRow>>& previews) {
+  std::set<Path> shown;
+  for (const std::vector<ManifestRow>& rows : previews) {
+    for (const ManifestRow& row : rows) shown.insert(folder / row.at("filename"));
+  }
+  std::error_code absent;
+  for (const Path& file : std::vector<Path>(fs::directory_iterator(folder / "previews", absent), {})) {
+    const std::vector<std::string> parts = split(file.stem().string(), '_');
+    const bool is_preview = file.extension() == ".png" && parts.size() == 2 && parse_integer(parts.back());
+    if (is_preview && !shown.contains(file)) fs::remove(file);
+  }
+}
+
 }  // namespace
 
 void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passed_selection,
@@ -101,7 +116,7 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
 
   std::vector<std::vector<ManifestRow>> previews(plan.sources.size());
   std::vector<std::string> problems(previews.size());
-  for_each_index(previews.size(), [&](std::size_t i) {
+  for_each_with_progress(previews.size(), progress, [&](std::size_t i) {
     try {
       const Source& source = plan.sources[i];
       if (source.vetoed) return;
@@ -113,6 +128,7 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
       problems[i] = fmt::format("{} failed: {}", plan.sources[i].id, error.what());
     }
   });
+  remove_other_previews(folder, previews);
   std::vector<std::string> panels = {"outline", "cut-out"};
   for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind) {
     for (int view = 0; view < plan.recipe.views; ++view)

@@ -1,101 +1,173 @@
 #include "stimforge/imageset/earlier_work.hpp"
 
 #include <algorithm>
-#include <array>
-#include <set>
 
 #include "stimforge/core/error.hpp"
-#include "stimforge/core/parallel.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/imageset/item.hpp"
 #include "stimforge/imageset/set_folder.hpp"
-#include "stimforge/imageset/stimulus_maker.hpp"
-#include "stimforge/io/sha256.hpp"
 
 namespace stimforge {
+namespace {
 
-bool has_file(const Path& folder, const std::string& name, const std::string& digest) {
-  return stays_inside(name) && std::filesystem::is_regular_file(folder / name) &&
-         sha256(read_file(folder / name)) == digest;
+namespace fs = std::filesystem;
+
+/// Whether it begins with the standard columns, and any that `columns` lacks are empty.
+bool converts_to(const ManifestIndex& table, const std::vector<std::string>& columns) {
+  if (std::ranges::mismatch(standard_columns(), table.header()).in1 != standard_columns().end()) return false;
+  const auto would_be_lost = [&](const auto& cell) {
+    return !cell.second.empty() && std::ranges::count(columns, cell.first) == 0;
+  };
+  for (std::size_t item = 0; item < table.items(); ++item) {
+    for (const ManifestRow& row : table.rows_of(item)) {
+      if (std::ranges::any_of(row, would_be_lost)) return false;
+    }
+  }
+  return true;
 }
 
-EarlierWork::EarlierWork(Path folder, const std::vector<std::string>& columns)
-    : folder_(std::move(folder)), header_(csv_line(columns)) {
-  const Path manifest = folder_ / set_files::manifest;
-  if (std::filesystem::exists(manifest)) {
-    const Table& table =
-        tables_.emplace_back(with_context("the manifest is damaged; remove it to make the set again",
-                                          [&] { return Table::read(manifest, {"stimulus_id"}); }));
-    if (table.header() != columns) {
-      fail("{}: its columns have been edited, and would be lost; move it out of the folder first",
-           manifest.string());
-    }
+void rewrite(ManifestIndex& table, const std::vector<std::string>& columns,
+             const std::set<std::string>& dropped) {
+  const Path path = table.name();
+  AtomicFile file(path);
+  file.write(csv_line(columns));
+  for (std::size_t item = 0; item < table.items(); ++item) {
+    if (!dropped.contains(table.source_of(item))) file.write(manifest_lines(table.rows_of(item), columns));
   }
+  file.commit();
+  table = ManifestIndex(path);
+}
 
-  const Path journal = folder_ / set_files::journal;
-  if (std::filesystem::exists(journal)) {
-    // A kill can cut the last line short, and a crash can garble more. Such rows are simply made again.
-    std::string whole_lines = read_file(journal);
-    whole_lines.erase(whole_lines.rfind('\n') + 1);
-    try {
-      if (whole_lines.starts_with(header_)) {
-        tables_.push_back(Table::parse(whole_lines, journal.string(), {"stimulus_id"}));
-        journal_length_ = whole_lines.size();
-      }
-    } catch (const Error&) {
-      journal_length_ = 0;
-    }
-  }
+/// By the ids, since an edited cell could name any file.
+void remove_files(const ManifestRow& row, const Path& folder) {
+  const std::string id = letters_and_digits(row.at("stimulus_id"));
+  for (const std::string& name :
+       {image_name(id), mask_name(id), mask_name(letters_and_digits(row.at("source_id")))})
+    fs::remove(folder / name);
+}
 
-  for (std::size_t table = 0; table < tables_.size(); ++table) {
-    for (std::size_t row = 0; row < tables_[table].rows(); ++row)
-      rows_[std::string(tables_[table].cell(row, 0))] = {table, row};
+}  // namespace
+
+EarlierWork::EarlierWork(Path folder)
+    : folder_(std::move(folder)), is_unfinished_(fs::exists(folder_ / set_files::journal)) {
+  if (const Path manifest = folder_ / set_files::manifest; fs::exists(manifest))
+    with_context("the manifest is damaged; remove it to make the set again",
+                 [&] { manifest_.emplace(manifest); });
+  // A kill can cut the last line short, and a crash can garble more. Such rows are simply made again.
+  try {
+    if (is_unfinished_) journal_.emplace(folder_ / set_files::journal, ManifestIndex::Kind::journal);
+  } catch (const Error&) {
+    journal_.reset();
   }
 }
 
-void EarlierWork::check_inputs(const Plan& plan) const {
-  // Donor, mesh and digest, by source.
-  std::unordered_map<std::string_view, std::set<std::array<std::string_view, 3>>> inputs;
-  for (const Table& table : tables_) {
-    const std::array columns = {table.column("source_id"), table.column("donor_image_id"),
-                                table.column("mesh"), table.column("inputs_sha256")};
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      inputs[table.cell(row, columns[0])].insert(
-          {table.cell(row, columns[1]), table.cell(row, columns[2]), table.cell(row, columns[3])});
+std::vector<const ManifestIndex*> EarlierWork::tables() const {
+  std::vector<const ManifestIndex*> tables;
+  if (manifest_) tables.push_back(&*manifest_);
+  if (journal_) tables.push_back(&*journal_);
+  return tables;
+}
+
+bool EarlierWork::was_cut_short() const {
+  if (!manifest_ || !journal_) return false;
+  for (std::size_t item = 0; item < journal_->items(); ++item) {
+    const std::string& source = journal_->source_of(item);
+    const int view = journal_->view_of(item);
+    const auto listed = manifest_->find(source, view);
+    if (!listed || manifest_->rows_of(*listed).size() < rows_of(source, view).size()) return true;
+  }
+  return false;
+}
+
+std::set<std::string> EarlierWork::sources() const {
+  std::set<std::string> sources;
+  for (const ManifestIndex* table : tables())
+    sources.insert(table->sources().begin(), table->sources().end());
+  return sources;
+}
+
+std::set<int> EarlierWork::views_of(const std::string& source) const {
+  std::set<int> views;
+  for (const ManifestIndex* table : tables()) {
+    for (auto [item, end] = table->items_of(source); item < end; ++item) views.insert(table->view_of(item));
+  }
+  return views;
+}
+
+EarlierWork::Rows EarlierWork::rows_of(const std::string& source, int view) const {
+  Rows rows;
+  for (const ManifestIndex* table : tables()) {
+    const auto item = table->find(source, view);
+    if (!item) continue;
+    for (ManifestRow& row : table->rows_of(*item)) {
+      const std::string id = row.at("stimulus_id");
+      rows[id] = std::move(row);
     }
   }
-  MeshCache meshes;
-  for_each_index(plan.sources.size(), [&](std::size_t i) {
-    const Source& source = plan.sources[i];
-    if (source.vetoed || !inputs.contains(source.id)) return;
-    const Path path = source.dataset->path_of(source.photo());
-    const std::string source_digest = inputs_digest(source, read_file(path));
-    for (const auto& [donor, mesh, digest] : inputs.at(source.id)) {
-      if (stimulus_inputs_digest(plan, source, source_digest, donor, mesh, meshes) == digest) continue;
-      fail(
-          "{} was left untouched: {}, or its outline, donor or mesh, has changed since the set was made; "
-          "restore it, or choose another folder",
-          folder_.string(), path.string());
-    }
+  return rows;
+}
+
+bool EarlierWork::all_rows(const std::string& source,
+                           const std::function<bool(const ManifestRow&, int)>& holds) const {
+  return std::ranges::all_of(views_of(source), [&](int view) {
+    return std::ranges::all_of(rows_of(source, view),
+                               [&](const auto& listed) { return holds(listed.second, view); });
   });
 }
 
-bool EarlierWork::all_rows(const std::function<bool(const ManifestRow&)>& holds) const {
-  return std::ranges::all_of(rows_, [&](const auto& listed) {
-    return holds(manifest_row(tables_[listed.second.first], listed.second.second));
+std::string EarlierWork::source_mask_digest(const std::string& source) const {
+  // Later views have no condition that the first lacks.
+  for (const ManifestIndex* table : tables()) {
+    const auto [first, end] = table->items_of(source);
+    if (first == end) continue;
+    for (const auto& [id, row] : rows_of(source, table->view_of(first))) {
+      if (row.at("mask") == mask_name(source)) return row.at("mask_sha256");
+    }
+  }
+  return {};
+}
+
+bool EarlierWork::has_stimuli(const Plan& plan, const std::string& condition) const {
+  for (const ManifestIndex* table : tables()) {
+    if (table->conditions().contains(condition)) return true;
+  }
+  const std::string code = condition_code(condition);
+  return std::ranges::any_of(plan.sources, [&](const Source& source) {
+    for (int view = 0; view < plan.recipe.views; ++view) {
+      const std::string id = item_label(source.id, view, plan.recipe) + code;
+      if (fs::exists(folder_ / image_name(id)) || fs::exists(folder_ / mask_name(id))) return true;
+    }
+    return false;
   });
 }
 
-void EarlierWork::start_journal() const {
-  const Path journal = folder_ / set_files::journal;
-  if (journal_length_ == 0) return write_file(journal, header_);
-  std::filesystem::resize_file(journal, journal_length_);
+void EarlierWork::check_columns(const std::vector<std::string>& columns, bool is_recipe_changed) {
+  const auto fits = [&](const ManifestIndex& table) {
+    return table.header() == columns || (is_recipe_changed && converts_to(table, columns));
+  };
+  if (manifest_ && !fits(*manifest_))
+    fail("{}: its columns have been edited, and would be lost; move it out of the folder first",
+         manifest_->name());
+  if (journal_ && !fits(*journal_)) journal_.reset();
 }
 
-std::optional<ManifestRow> EarlierWork::find_intact(const std::string& stimulus_id) const {
-  const auto found = rows_.find(stimulus_id);
-  if (found == rows_.end()) return std::nullopt;
-  ManifestRow row = manifest_row(tables_[found->second.first], found->second.second);
-  const bool has_mask = row["mask"].empty() || has_file(folder_, row["mask"], row["mask_sha256"]);
-  return has_mask && has_file(folder_, row["filename"], row["sha256"]) ? std::optional(row) : std::nullopt;
+void EarlierWork::resume(const std::vector<std::string>& columns, const std::set<std::string>& outdated) {
+  const Path journal = folder_ / set_files::journal;
+  if (journal_) {
+    fs::resize_file(journal, journal_->length());
+  } else {
+    write_file(journal, csv_line(columns));
+  }
+  // In this order, a run that is killed between any two leaves what the next one can go on with.
+  for (const std::string& source : outdated) {
+    for (const int view : views_of(source)) {
+      for (const auto& [id, row] : rows_of(source, view)) remove_files(row, folder_);
+    }
+  }
+  for (std::optional<ManifestIndex>* table : {&journal_, &manifest_}) {
+    if (table->has_value() && (!outdated.empty() || (*table)->header() != columns))
+      rewrite(**table, columns, outdated);
+  }
 }
 
 }  // namespace stimforge

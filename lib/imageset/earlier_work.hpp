@@ -1,42 +1,58 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/manifest_index.hpp"
 #include "stimforge/imageset/plan.hpp"
 
 namespace stimforge {
 
-/// The stimuli that earlier runs left in a set's folder.
+/// The stimuli that earlier runs listed in a set's manifest and journal. Views count from 0.
 class EarlierWork {
  public:
-  /// Reads the manifest and the journal.
-  EarlierWork(Path folder, const std::vector<std::string>& columns);
+  /// By stimulus id.
+  using Rows = std::map<std::string, ManifestRow>;
 
-  /// A source whose photo or outline has changed is an error: keeping its stimuli would mix two sets, and
-  /// replacing them would destroy ones that may have been shown.
-  void check_inputs(const Plan& plan) const;
-  /// The stimulus's row, if its files are as the row says.
-  [[nodiscard]] std::optional<ManifestRow> find_intact(const std::string& stimulus_id) const;
-  [[nodiscard]] bool all_rows(const std::function<bool(const ManifestRow&)>& holds) const;
-  /// Marks the set as unfinished, by a journal that can be appended to. Its whole rows are kept.
-  void start_journal() const;
+  explicit EarlierWork(Path folder);
+
+  [[nodiscard]] const Path& folder() const { return folder_; }
+  /// Whether the set is marked as unfinished.
+  [[nodiscard]] bool is_unfinished() const { return is_unfinished_; }
+  /// Whether some run came to its end.
+  [[nodiscard]] bool has_manifest() const { return manifest_.has_value(); }
+  /// Whether, after that, another run made stimuli and was stopped.
+  [[nodiscard]] bool was_cut_short() const;
+
+  [[nodiscard]] std::set<std::string> sources() const;
+  [[nodiscard]] std::set<int> views_of(const std::string& source) const;
+  [[nodiscard]] Rows rows_of(const std::string& source, int view) const;
+  [[nodiscard]] bool all_rows(const std::string& source,
+                              const std::function<bool(const ManifestRow&, int view)>& holds) const;
+  /// Of the mask that the source's stimuli share, or "" if none lists it.
+  [[nodiscard]] std::string source_mask_digest(const std::string& source) const;
+  /// Whether the folder has any in that condition, listed or not.
+  [[nodiscard]] bool has_stimuli(const Plan& plan, const std::string& condition) const;
+
+  /// Refuses a manifest with other columns. Those of steps may come and go with a changed recipe.
+  void check_columns(const std::vector<std::string>& columns, bool is_recipe_changed);
+  /// Marks the set as unfinished, by a journal in these columns that can be appended to, and removes the
+  /// files and rows of the `outdated` sources.
+  void resume(const std::vector<std::string>& columns, const std::set<std::string>& outdated);
 
  private:
-  Path folder_;
-  std::string header_;
-  /// The length of its whole rows, or 0 if it is absent or damaged.
-  std::size_t journal_length_ = 0;
-  std::vector<Table> tables_;
-  /// Table and row, by stimulus id.
-  std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> rows_;
-};
+  /// The manifest first, since the journal's rows are the newer.
+  [[nodiscard]] std::vector<const ManifestIndex*> tables() const;
 
-/// Whether the file exists inside the folder with this SHA-256.
-bool has_file(const Path& folder, const std::string& name, const std::string& digest);
+  Path folder_;
+  bool is_unfinished_;
+  std::optional<ManifestIndex> manifest_;
+  /// Unset if it is damaged, too.
+  std::optional<ManifestIndex> journal_;
+};
 
 }  // namespace stimforge

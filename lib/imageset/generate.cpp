@@ -1,17 +1,19 @@
 #include "stimforge/imageset/generate.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/earlier_work.hpp"
+#include "stimforge/imageset/file_check.hpp"
 #include "stimforge/imageset/gallery.hpp"
+#include "stimforge/imageset/provenance.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
 #include "stimforge/imageset/recorded_folders.hpp"
 #include "stimforge/imageset/runner.hpp"
 #include "stimforge/imageset/same_set.hpp"
+#include "stimforge/imageset/set_folder.hpp"
 
 namespace stimforge {
 namespace {
@@ -22,8 +24,8 @@ std::vector<std::string> names_of(const std::vector<const Condition*>& condition
   return names;
 }
 
-std::string gallery_notice(std::size_t failures, Shard shard) {
-  if (failures > 0) return fmt::format("This set is unfinished: {} of its sources failed.", failures);
+std::string gallery_notice(const Failures& failures, Shard shard) {
+  if (failures.any()) return fmt::format("This set is unfinished: {}.", failures.text());
   return shard.is_whole() ? "" : fmt::format("This is only shard {} of a set.", shard.text());
 }
 
@@ -38,12 +40,32 @@ void count_step_flags(const ItemResult& result, std::map<std::string, std::size_
 
 /// Whether a donor is reused depends on the other sources, of which one that failed may have been dropped
 /// since.
-bool has_donors_flags(const ManifestRow& row, const Item& item) {
+bool has_donors_flags(const ManifestRow& row, const std::vector<const Donor*>& donors) {
   const bool is_flagged = std::ranges::count(split(row.at("flags"), ' '), "donor_reused") > 0;
-  return row.at("donor_image_id").empty() || std::ranges::any_of(item.source->donors, [&](const auto& given) {
-           const Donor& donor = given.second[item.view];
-           return donor.id == row.at("donor_image_id") && donor.flags.contains("donor_reused") == is_flagged;
-         });
+  return is_flagged == std::ranges::any_of(
+                           donors, [](const Donor* donor) { return donor->flags.contains("donor_reused"); });
+}
+
+/// The cells that the plan decides are written afresh, which undoes edits to them without touching an image.
+KeptRows find_kept(const Plan& plan, const SetTargets& targets, const EarlierWork& earlier,
+                   const Item& item) {
+  KeptRows kept;
+  EarlierWork::Rows rows = earlier.rows_of(item.source->id, item.view);
+  if (rows.empty()) return kept;
+  FileCheck files(earlier.folder());
+  for (const Condition* condition : item.conditions) {
+    auto listed = rows.extract(item.stimulus_id(plan.recipe, *condition));
+    if (!listed) continue;
+    ManifestRow& row = listed.mapped();
+    const std::string donor_ids = row.at("donor_image_id");
+    const auto donors = donor_ids.empty() ? std::vector<const Donor*>() : declared_donors(item, *condition);
+    for (auto& [column, cell] : planned_cells(plan, item, *condition, donors)) row[column] = std::move(cell);
+    if (row.at("donor_image_id") == donor_ids && has_donors_flags(row, donors) &&
+        row[target_column] == targets.digest(*condition) && names_own_files(row) && files.has_files_of(row)) {
+      kept.emplace(condition, std::move(row));
+    }
+  }
+  return kept;
 }
 
 void save(const Stimulus& stimulus, const Path& folder) {
@@ -66,35 +88,31 @@ void check_output_folder(const Path& folder) {
 GenerateSummary generate(const Plan& plan, const Path& folder,
                          const std::vector<std::string>& condition_names, const Progress& progress,
                          Shard shard) {
-  std::vector<const Condition*> conditions = plan.recipe.find_conditions(condition_names);
-  check_donors(plan, conditions);
+  const std::vector<const Condition*> asked = plan.recipe.find_conditions(condition_names);
+  check_donors(plan, asked);
   check_output_folder(folder);
   const FolderClaim claim(folder);
-  SetRecord record{with_folders(resolved_toml(plan.recipe), plan.recipe, folder), names_of(conditions), 0,
+  SetRecord record{with_folders(resolved_toml(plan.recipe), plan.recipe, folder), names_of(asked), 0,
                    selection_digest(plan.sources), shard};
   const std::optional<SetRecord> old =
       is_vacant(folder) ? std::nullopt : std::optional(read_set_record(folder));
-  if (old) {
-    check_same_recipe(*old, record, folder);
-    std::ranges::copy(old->conditions, std::back_inserter(record.conditions));
-    conditions = plan.recipe.find_conditions(record.conditions);
-    record.conditions = names_of(conditions);
-    check_donors(plan, conditions);
-  }
+  EarlierWork earlier(folder);
+  const auto [conditions, outdated, starts_afresh] =
+      old ? continue_set(*old, record, plan, earlier) : Continuation{asked, {}};
+  record.conditions = names_of(conditions);
   record.stimuli = count_stimuli(plan, conditions, shard);
-
   const std::vector<std::string> columns = manifest_columns(plan.recipe);
-  const EarlierWork earlier(folder, columns);
-  if (old) check_same_selection(*old, plan, earlier, folder);
-  earlier.check_inputs(plan);
   const SetTargets targets(plan, conditions, progress);
 
   // The record tells a later run that a new folder is this set's. An old set is marked before anything in it
   // changes.
   if (!old) write_set_record(folder, record);
-  earlier.start_journal();
+  earlier.resume(columns, outdated);
+  for (const std::string& source : outdated)
+    progress.note(fmt::format(
+        "{} was unfinished, and has changed or gone, so its earlier stimuli were removed.", source));
   // An existing one may hold the user's vetoes and notes.
-  if (!std::filesystem::exists(folder / set_files::selection) ||
+  if (!std::filesystem::exists(folder / set_files::selection) || starts_afresh ||
       (old && old->selection_digest != record.selection_digest))
     write_selection(folder, selection_csv(plan.sources, plan.recipe.frame, plan.selected_with));
   if (old) write_set_record(folder, record);
@@ -103,40 +121,62 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   manifest.write(csv_line(columns));
   GalleryWriter gallery(folder / set_files::gallery, set_gallery_title, record.conditions,
                         plan.recipe.frame.size);
-  std::atomic<std::size_t> kept = 0;
   const auto make = [&](StimulusMaker& maker, const Condition& condition, ItemResult& result) {
-    auto row = earlier.find_intact(maker.stimulus_id(condition));
-    if (row && (*row)[target_column] == targets.digest(condition) && has_donors_flags(*row, result.item)) {
-      ++kept;
-      return result.rows.push_back(*std::move(row));
-    }
     Stimulus stimulus = maker.make(condition);
+    // Kept stimuli share the source's mask, which another build might encode differently.
+    const std::string& source = result.item.source->id;
+    if (stimulus.row["mask"] == mask_name(source)) {
+      if (const std::string digest = earlier.source_mask_digest(source);
+          FileCheck(folder).has(mask_name(source), digest)) {
+        stimulus.row["mask_sha256"] = digest;
+        stimulus.mask_png.clear();
+      }
+    }
     save(stimulus, folder);
     result.rows.push_back(std::move(stimulus.row));
   };
+  std::size_t kept = 0;
   std::map<std::string, std::size_t> flagged;
   const auto collect = [&](const ItemResult& result) {
     count_step_flags(result, flagged);
+    kept += result.kept.size();
     std::string lines;
-    for (const ManifestRow& row : result.rows) lines += manifest_line(row, columns);
-    append_file(folder / set_files::journal, lines);
+    std::string new_lines;
+    for (const ManifestRow& row : result.rows) {
+      const std::string line = manifest_line(row, columns);
+      lines += line;
+      if (!result.kept.contains(row.at("stimulus_id"))) new_lines += line;
+    }
+    if (!new_lines.empty()) append_file(folder / set_files::journal, new_lines);
     manifest.write(lines);
     gallery.add(result.item.label(plan.recipe), result.rows);
   };
-  const std::size_t failures = run_items(plan, targets, conditions, make, collect, progress, shard);
+  const Failures failures =
+      run_items(plan, targets, conditions, make, collect, progress, shard,
+                [&](const Item& item) { return find_kept(plan, targets, earlier, item); });
 
   for (const auto& [flag, count] : flagged)
     progress.note(fmt::format("Steps flagged {} of the stimuli as {}; see the manifest.", count, flag));
   manifest.commit();
   gallery.finish(gallery_notice(failures, shard));
-  if (failures > 0) {
-    fail(
-        "{} is unfinished: {} of its sources failed, as named above. The rest are written; mend or remove "
-        "those, and run the same command again",
-        folder.string(), failures);
+  if (failures.any()) {
+    // The manifest has its rows now.
+    write_file(folder / set_files::journal, csv_line(columns));
+    fail("{} is unfinished: {}, as named above. The rest is written; {}, and run the command again",
+         folder.string(), failures.text(), failures.advice());
   }
   std::filesystem::remove(folder / set_files::journal);
   return {record.stimuli, kept};
+}
+
+GenerateSummary generate(const std::string& recipe, const Registry& registry, const Inputs& inputs,
+                         const Overrides& overrides, const Path& folder,
+                         const std::vector<std::string>& condition_names, const Progress& progress,
+                         Shard shard) {
+  Recipe loaded = load_recipe(recipe, registry);
+  const std::vector<std::string> names = names_of(loaded.find_conditions(condition_names));
+  check_output_folder(folder);
+  return generate(make_plan(std::move(loaded), inputs, overrides, progress), folder, names, progress, shard);
 }
 
 }  // namespace stimforge

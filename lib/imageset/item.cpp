@@ -16,7 +16,7 @@ std::optional<Item> ItemCursor::next() {
     Item item{&plan_.sources[position_ / views], static_cast<int>(position_ % views), {}};
     ++position_;
     std::ranges::copy_if(conditions_, std::back_inserter(item.conditions), [&](const Condition* condition) {
-      return condition->own_sources() == item.source->condition && (item.view == 0 || condition->varies());
+      return condition->shows(item.source->condition, item.view);
     });
     if (item.source->vetoed || item.conditions.empty()) continue;
     if (shard_.maker_of(dealt_++) == shard_.index) return item;

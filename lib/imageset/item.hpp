@@ -19,6 +19,9 @@ struct Item {
   std::vector<const Condition*> conditions;
 
   [[nodiscard]] std::string label(const Recipe& recipe) const { return item_label(source->id, view, recipe); }
+  [[nodiscard]] std::string stimulus_id(const Recipe& recipe, const Condition& condition) const {
+    return label(recipe) + condition.code();
+  }
 };
 
 /// Yields a plan's items, or one shard's, in the manifest's order.

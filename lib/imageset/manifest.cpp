@@ -2,20 +2,22 @@
 
 #include <algorithm>
 
-#include "stimforge/core/error.hpp"
-#include "stimforge/imageset/set_folder.hpp"
 #include "stimforge/imageset/set_targets.hpp"
-#include "stimforge/io/image.hpp"
 
 namespace stimforge {
 
-std::vector<std::string> manifest_columns(const Recipe& recipe) {
-  std::vector<std::string> columns = {
+const std::vector<std::string>& standard_columns() {
+  static const std::vector<std::string> columns = {
       "stimulus_id",   "filename",      "mask",           "condition",   "category",     "source_id",
       "image_id",      "annotation_id", "donor_image_id", "sha256",      "license",      "source_url",
       "donor_license", "donor_url",     "flags",          "crop_x",      "crop_y",       "crop_width",
       "crop_height",   "box_x",         "box_y",          "box_width",   "box_height",   "pixels_per_degree",
       "view",          "mesh",          "mesh_credit",    "mask_sha256", "inputs_sha256"};
+  return columns;
+}
+
+std::vector<std::string> manifest_columns(const Recipe& recipe) {
+  std::vector<std::string> columns = standard_columns();
   const auto add = [&](const std::string& column) {
     if (std::ranges::count(columns, column) == 0) columns.push_back(column);
   };
@@ -37,56 +39,22 @@ std::string manifest_line(const ManifestRow& row, const std::vector<std::string>
   return csv_line(cells);
 }
 
-ManifestRow manifest_row(const Table& table, std::size_t row) {
-  ManifestRow cells;
-  for (std::size_t column = 0; column < table.header().size(); ++column)
-    cells[table.header()[column]] = table.cell(row, column);
-  return cells;
+std::string manifest_lines(const std::vector<ManifestRow>& rows, const std::vector<std::string>& columns) {
+  std::string lines;
+  for (const ManifestRow& row : rows) lines += manifest_line(row, columns);
+  return lines;
 }
 
-Imageset::Imageset(Path folder, Extent extent) : folder_(std::move(folder)) {
-  const SetRecord record = read_set_record(folder_);
-  if (extent == Extent::whole && !record.shard.is_whole())
-    fail("{} is only shard {} of a set; join the shards with 'stimforge merge'", folder_.string(),
-         record.shard.text());
-  if (std::filesystem::exists(folder_ / set_files::journal) ||
-      !std::filesystem::exists(folder_ / set_files::manifest)) {
-    fail("{}: the set is unfinished; run the command that makes it again", folder_.string());
-  }
-  manifest_ = Table::read(folder_ / set_files::manifest, {"stimulus_id", "filename"});
-  if (size() != record.stimuli)
-    fail("{}: it lists {} stimuli, but the set has {}", manifest_.name(), size(), record.stimuli);
-}
+std::string image_name(const std::string& stimulus_id) { return "images/" + stimulus_id + ".png"; }
 
-std::string Imageset::cell(std::size_t row, std::string_view column) const {
-  return std::string(manifest_.cell(row, manifest_.column(column)));
-}
+std::string mask_name(const std::string& id) { return "masks/" + id + ".png"; }
 
-Path Imageset::image_path(std::size_t row) const {
-  return with_context(manifest_.where(row), [&] { return path_within(folder_, cell(row, "filename")); });
-}
-
-Path Imageset::mask_path(std::size_t row) const {
-  const std::string name = cell(row, "mask");
-  return name.empty() ? Path()
-                      : with_context(manifest_.where(row), [&] { return path_within(folder_, name); });
-}
-
-Scene Imageset::load(std::size_t row) const {
-  const auto number = [&](std::string_view column) {
-    return manifest_.number(row, manifest_.column(column));
-  };
-  const cv::Mat image = read_image(image_path(row)).pixels;
-  // Not read_mask(), which would take a faint mask for labels.
-  const cv::Mat mask = mask_path(row).empty() ? cv::Mat() : read_image(mask_path(row)).pixels;
-  Scene scene = with_context(manifest_.where(row), [&] { return make_scene(image, mask); });
-  scene.pixels_per_degree = number("pixels_per_degree");
-  if (!mask.empty()) {
-    const cv::Rect box =
-        cv::Rect2d(number("box_x"), number("box_y"), number("box_width"), number("box_height"));
-    scene.box = box & cv::Rect({}, image.size());
-  }
-  return scene;
+bool names_own_files(const ManifestRow& row) {
+  const std::string& id = row.at("stimulus_id");
+  const std::string& mask = row.at("mask");
+  if (row.at("filename") != image_name(id)) return false;
+  return mask.empty() ? row.at("mask_sha256").empty()
+                      : mask == mask_name(id) || mask == mask_name(row.at("source_id"));
 }
 
 }  // namespace stimforge

@@ -11,7 +11,7 @@ namespace stimforge {
 /// Joins a set's shards, given in any order, into the bytes that one run would have written, and returns the
 /// number of stimuli. A shard that is missing, repeated, unfinished, damaged or of another set is an error,
 /// and then nothing is written. The shards are only read. Merging again finishes an interrupted merge.
-std::size_t merge_shards(const std::vector<Path>& shards, const Path& folder, const Registry& registry,
+std::size_t merge_shards(const std::vector<Path>& folders, const Path& folder, const Registry& registry,
                          const Progress& progress = {});
 
 }  // namespace stimforge

@@ -17,7 +17,21 @@ namespace {
 
 using Rows = std::vector<SelectionRow>;
 
+/// Within these, a set's recipe.toml can be read back.
+void check_ranges(const Overrides& overrides, const Recipe& recipe) {
+  const auto check = [](std::string_view name, auto value, std::int64_t least, std::int64_t most) {
+    if (std::cmp_less(value, least) || std::cmp_greater(value, most))
+      fail<UsageError>("{} is {}, but must be from {} to {}", name, value, least, most);
+  };
+  check("seed", overrides.seed.value_or(recipe.seed), 0, INT64_MAX);
+  check("views", overrides.views.value_or(recipe.views), 1, max_views);
+  check("per_category", overrides.per_category.value_or(recipe.select.per_category).value_or(1), 1,
+        max_per_category);
+}
+
 Dataset read_sources(const Inputs& inputs, const Progress& progress) {
+  if (!inputs.backgrounds.empty() && !std::filesystem::is_directory(inputs.backgrounds))
+    fail("{}: no such folder", inputs.backgrounds.string());
   if (!inputs.annotations.empty()) {
     if (inputs.images.empty()) fail<UsageError>("annotations need the folder of their photos: give --images");
     if (!inputs.download && !std::filesystem::is_directory(inputs.images))
@@ -77,6 +91,16 @@ void apply_overrides(const Overrides& overrides, const Dataset& dataset, Recipe&
   }
 }
 
+std::string list_licenses(const Dataset& dataset) {
+  constexpr std::size_t most_listed = 30;
+  std::set<std::string> lines;
+  for (const Photo& photo : dataset.photos) {
+    if (lines.size() < most_listed && !(photo.license_id + photo.license).empty())
+      lines.insert(fmt::format("\n  {:>2}  {}", photo.license_id, photo.license));
+  }
+  return join({lines.begin(), lines.end()}, "");
+}
+
 void check_licenses(const SelectOptions& select, const Dataset& dataset) {
   if (select.licenses.empty()) return;
   std::set<std::string> known;
@@ -85,8 +109,39 @@ void check_licenses(const SelectOptions& select, const Dataset& dataset) {
   for (const std::string& license : select.licenses) {
     // An id that no photo happens to have is harmless, and no typo of a name.
     if (known.contains(lower_case(license)) || (!known.empty() && parse_integer(license))) continue;
-    fail("{}: {}", dataset.name, unknown_name("licence", license, {known.begin(), known.end()}));
+    if (known.empty()) fail("{}: unknown licence '{}'; its photos have none", dataset.name, license);
+    fail("{}: unknown licence '{}'; give the id or the name of one of these:{}", dataset.name, license,
+         list_licenses(dataset));
   }
+}
+
+/// A condition's rows, without those of the categories that the recipe leaves out.
+Rows rows_for(const Rows& rows, const std::string& condition, const SelectOptions& select,
+              const Dataset& dataset) {
+  std::set<std::optional<std::uint32_t>> wanted;
+  for (const std::string& name : select.categories) wanted.insert(dataset.find_category(name));
+  Rows kept;
+  std::multimap<std::string_view, const SelectionRow*> left_out;
+  for (const SelectionRow& row : rows) {
+    if (row.condition != condition) continue;
+    if (row.category.empty() || wanted.contains(dataset.find_category(row.category))) {
+      kept.push_back(row);
+    } else {
+      left_out.emplace(row.annotation_id, &row);
+    }
+  }
+  // A mistyped category would otherwise pass for a deleted row.
+  for (const Instance& instance : dataset.instances) {
+    for (auto [listed, end] = left_out.equal_range(instance.id); listed != end; ++listed) {
+      const SelectionRow& row = *listed->second;
+      if (wanted.contains(instance.category) &&
+          (row.image_id.empty() || row.image_id == dataset.photo_of(instance).id)) {
+        fail("{}: annotation {} is of the category '{}', not '{}'", row.where, instance.id,
+             dataset.categories[instance.category], row.category);
+      }
+    }
+  }
+  return kept;
 }
 
 /// What the steps ask of a source, as far as it can be known: up to the first step that changes the mask.
@@ -161,7 +216,7 @@ class Planner {
                              Random(seed_).stream("selection"),
                              needs_of(recipe, condition),
                              condition,
-                             {}};
+                             rows_for(rows_, condition, recipe.select, *dataset)};
     request.has_named_categories = has_named_categories;
     if (!condition.empty()) {
       // The user has chosen these already.
@@ -171,15 +226,6 @@ class Planner {
     } else if (earlier_ && earlier_->per_category > 0) {
       request.earlier_count = earlier_->per_category;
     }
-    const auto is_left_out = [&](const SelectionRow& row) {
-      return !row.category.empty() &&
-             std::ranges::none_of(recipe.select.categories, [&](const std::string& name) {
-               return dataset->find_category(name) == dataset->find_category(row.category);
-             });
-    };
-    std::ranges::copy_if(rows_, std::back_inserter(request.rows), [&](const SelectionRow& row) {
-      return row.condition == condition && !is_left_out(row);
-    });
     std::erase_if(rows_, [&](const SelectionRow& row) { return row.condition == condition; });
     std::ranges::move(select_sources(request, progress_), std::back_inserter(plan_.sources));
   }
@@ -267,6 +313,7 @@ void check_donors(const Plan& plan, const std::vector<const Condition*>& conditi
 }
 
 Plan make_plan(Recipe recipe, const Inputs& inputs, const Overrides& overrides, const Progress& progress) {
+  check_ranges(overrides, recipe);
   return Planner(std::move(recipe), inputs, progress).make(overrides);
 }
 

@@ -9,7 +9,7 @@
 
 namespace stimforge {
 
-std::string Condition::code() const {
+std::string condition_code(const std::string& name) {
   const std::locale& ascii = std::locale::classic();
   std::string code;
   char before = '_';

@@ -12,6 +12,9 @@ namespace stimforge {
 constexpr int max_views = 10'000;
 constexpr int max_per_category = 10'000'000;
 
+/// A condition's part of a stimulus id: "BlurredContext", "Graded0p1".
+std::string condition_code(const std::string& name);
+
 /// Images that the user collected for one condition, in place of the set's sources.
 struct Collection {
   /// Holds <category>/<file>.
@@ -24,13 +27,18 @@ struct Condition {
   std::string name;
   Chain chain;
   std::optional<Collection> collection;
+  /// Its line in the recipe, for messages. May be empty.
+  std::string origin = {};
 
-  /// Its part of a stimulus id: "BlurredContext", "Graded0p1".
-  [[nodiscard]] std::string code() const;
+  [[nodiscard]] std::string code() const { return condition_code(name); }
   /// What Source::condition is for the sources that it shows.
   [[nodiscard]] std::string own_sources() const { return collection ? name : ""; }
   /// Whether two views of a source differ in it.
   [[nodiscard]] bool varies() const;
+  /// Whether it has a stimulus of this view of a source with that Source::condition.
+  [[nodiscard]] bool shows(const std::string& sources, int view) const {
+    return own_sources() == sources && (view == 0 || varies());
+  }
 };
 
 /// What to select, how to frame it, and the conditions to make of it.

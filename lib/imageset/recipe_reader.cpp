@@ -56,13 +56,51 @@ FrameOptions read_frame(TomlSection section) {
   return options;
 }
 
+/// TOML puts a key that is written below a heading into that table.
+void check_not_misplaced(const SweptChain& written, const std::string& where) {
+  if (written.steps.size() != 1 || !parse_number(written.steps.front())) return;
+  const std::string& name = written.name;
+  if (name == "seed" || name == "views")
+    fail("{}: '{}' belongs at the top of the recipe, above every [heading]", where, name);
+  for (const auto& [table, keys] :
+       {std::pair{"select", select_keys()}, {"donors", donor_keys()}, {"frame", frame_keys()}}) {
+    if (std::ranges::count(keys, name, &Parameter::name) > 0)
+      fail("{}: '{}' belongs under [{}]", where, name, table);
+  }
+}
+
+/// TOML reads blur_0.5 = [...] as the table blur_0, with the key 5.
+void check_not_dotted(TomlSection section, const std::string& name) {
+  const std::vector<std::string> keys = section.keys();
+  if (keys.empty() || std::ranges::count(keys, "folder") + std::ranges::count(keys, "steps") > 0) return;
+  const std::string& key = keys.front();
+  try {
+    section.text(key);
+  } catch (const Error&) {
+    fail("{}: a condition's name with a dot needs quotes, as in \"{}.{}\" = [...]", section.where(key), name,
+         key);
+  }
+}
+
+void check_color(const Recipe& recipe) {
+  if (recipe.frame.color != FrameOptions::Color::gray) return;
+  for (const Condition& condition : recipe.conditions) {
+    for (const Step& step : condition.chain) {
+      if (step.op->needs_color)
+        fail("{}: {} needs a colour image; set color = \"color\" under [frame]", condition.origin,
+             step.op->name);
+    }
+  }
+}
+
 /// The conditions made by the list of steps under `key`.
 std::vector<Condition> read_chains(TomlSection& section, const std::string& key, const std::string& name,
                                    const Registry& registry, const Path& base) {
   const SweptChain written{name, section.list(key).value_or(std::vector<std::string>())};
+  check_not_misplaced(written, section.where(key));
   std::vector<Condition> conditions;
   for (const SweptChain& swept : with_context(section.where(key), [&] { return expand_sweeps(written); })) {
-    Condition& condition = conditions.emplace_back(Condition{swept.name, {}, {}});
+    Condition& condition = conditions.emplace_back(Condition{swept.name, {}, {}, section.where(key)});
     for (std::size_t i = 0; i < swept.steps.size(); ++i) {
       with_context(section.where(key, i),
                    [&] { append_step(condition.chain, parse_step(registry, swept.steps[i], base)); });
@@ -73,6 +111,7 @@ std::vector<Condition> read_chains(TomlSection& section, const std::string& key,
 
 std::vector<Condition> read_collected(TomlSection section, const std::string& name, const Registry& registry,
                                       const Path& base) {
+  check_not_dotted(section, name);
   auto collection = read_keys<Collection>(section, collection_keys());
   const auto folder = section.text("folder");
   std::vector<Condition> conditions = read_chains(section, "steps", name, registry, base);
@@ -137,12 +176,14 @@ Recipe parse_recipe(TomlSection file, const Registry& registry, const Path& base
   const TomlSection conditions = file.section("conditions");
   // An imageset's copy records how the set was made, which does not alter the recipe.
   file.text("stimforge_version");
-  file.section("set");
+  const bool is_a_sets = !file.section("set").keys().empty();
   file.finish();
   recipe.select = read_select(select);
   recipe.donors = read_donors(donors);
   recipe.frame = read_frame(frame);
   recipe.conditions = read_conditions(conditions, registry, base);
+  // A stored set may list such a condition without having made it.
+  if (!is_a_sets) check_color(recipe);
   return recipe;
 }
 

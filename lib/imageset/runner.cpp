@@ -9,22 +9,37 @@
 namespace stimforge {
 namespace {
 
+/// Returns the message of an error that the rest of the run can outlive, or "".
+std::string attempt(std::string_view where, const std::function<void()>& action) {
+  try {
+    with_library_errors(where, action);
+    return {};
+  } catch (const FatalError&) {
+    throw;
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 void process(const Plan& plan, const SetTargets& targets, MeshCache& meshes, const ItemWork& work,
-             ItemResult& result) {
-  const auto attempt = [&](std::string_view where, const auto& action) {
-    try {
-      with_library_errors(where, action);
-    } catch (const FatalError&) {
-      throw;
-    } catch (const Error& error) {
-      if (result.failure.empty()) result.failure = error.what();
+             KeptRows kept, ItemResult& result) {
+  Item rest = result.item;
+  std::erase_if(rest.conditions, [&](const Condition* condition) { return kept.contains(condition); });
+  std::optional<StimulusMaker> maker;
+  if (!rest.conditions.empty()) {
+    result.failures.of_source =
+        attempt(rest.source->photo().file_name, [&] { maker.emplace(plan, targets, rest, meshes); });
+  }
+  for (const Condition* condition : result.item.conditions) {
+    if (auto row = kept.extract(condition)) {
+      result.kept.insert(row.mapped().at("stimulus_id"));
+      result.rows.push_back(std::move(row.mapped()));
+      result.failures.by_condition.emplace_back(condition, "");
+    } else if (maker) {
+      result.failures.by_condition.emplace_back(
+          condition, attempt(condition->name, [&] { work(*maker, *condition, result); }));
     }
-  };
-  attempt(result.item.source->photo().file_name, [&] {
-    StimulusMaker maker(plan, targets, result.item, meshes);
-    for (const Condition* condition : result.item.conditions)
-      attempt(condition->name, [&] { work(maker, *condition, result); });
-  });
+  }
 }
 
 }  // namespace
@@ -36,14 +51,14 @@ std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>&
   return count;
 }
 
-std::size_t run_items(const Plan& plan, const SetTargets& targets,
-                      const std::vector<const Condition*>& conditions, const ItemWork& work,
-                      const std::function<void(const ItemResult&)>& collect, const Progress& progress,
-                      Shard shard) {
+Failures run_items(const Plan& plan, const SetTargets& targets,
+                   const std::vector<const Condition*>& conditions, const ItemWork& work,
+                   const std::function<void(const ItemResult&)>& collect, const Progress& progress,
+                   Shard shard, const std::function<KeptRows(const Item&)>& find_kept) {
   check_donors(plan, conditions);
   const std::size_t total = count_stimuli(plan, conditions, shard);
   std::size_t done = 0;
-  std::size_t failures = 0;
+  FailureLog failures(progress);
   ItemCursor cursor(plan, conditions, shard);
   MeshCache meshes;
   progress.advance(0, total);
@@ -60,15 +75,14 @@ std::size_t run_items(const Plan& plan, const SetTargets& targets,
   };
   const auto make = [&](ItemResult* result) {
     // Isolated, so that a thread waiting inside an operator does not start on another item.
-    tbb::this_task_arena::isolate([&] { process(plan, targets, meshes, work, *result); });
+    tbb::this_task_arena::isolate([&] {
+      process(plan, targets, meshes, work, find_kept ? find_kept(result->item) : KeptRows(), *result);
+    });
     return result;
   };
   const auto gather = [&](ItemResult* slot) {
     const ItemResult result = std::move(*slot);
-    if (!result.failure.empty()) {
-      ++failures;
-      progress.note(fmt::format("{} failed: {}", result.item.label(plan.recipe), result.failure));
-    }
+    failures.add(*result.item.source, result.failures);
     collect(result);
     progress.advance(done += result.item.conditions.size(), total);
   };
@@ -76,7 +90,7 @@ std::size_t run_items(const Plan& plan, const SetTargets& targets,
                          tbb::make_filter<void, ItemResult*>(tbb::filter_mode::serial_in_order, deal) &
                              tbb::make_filter<ItemResult*, ItemResult*>(tbb::filter_mode::parallel, make) &
                              tbb::make_filter<ItemResult*, void>(tbb::filter_mode::serial_in_order, gather));
-  return failures;
+  return failures.finish();
 }
 
 }  // namespace stimforge

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "stimforge/imageset/failures.hpp"
 #include "stimforge/imageset/stimulus_maker.hpp"
 
 namespace stimforge {
@@ -13,20 +15,23 @@ struct ItemResult {
   std::vector<ManifestRow> rows = {};
   /// In the first pass, in place of rows.
   std::vector<Contribution> contributions = {};
-  /// Why its stimuli could not all be made, or empty.
-  std::string failure = {};
+  /// The ids of the rows that an earlier run had made.
+  std::set<std::string> kept = {};
+  ItemFailures failures = {};
 };
 
 /// Adds one stimulus's part to the result.
 using ItemWork = std::function<void(StimulusMaker&, const Condition&, ItemResult&)>;
+/// The rows of an item that need no work.
+using KeptRows = std::map<const Condition*, ManifestRow>;
 
 /// Runs `work` for each stimulus, on all threads, and hands each item's result to `collect` in the manifest's
-/// order. Only a few items are in memory at a time. An Error fails its item alone, and is noted.
-/// Returns the number of items that failed.
-std::size_t run_items(const Plan& plan, const SetTargets& targets,
-                      const std::vector<const Condition*>& conditions, const ItemWork& work,
-                      const std::function<void(const ItemResult&)>& collect, const Progress& progress,
-                      Shard shard = {});
+/// order. Only a few items are in memory at a time. An Error fails its stimulus alone, and is noted.
+/// The photo of an item whose rows `find_kept` gives in full is not read.
+Failures run_items(const Plan& plan, const SetTargets& targets,
+                   const std::vector<const Condition*>& conditions, const ItemWork& work,
+                   const std::function<void(const ItemResult&)>& collect, const Progress& progress,
+                   Shard shard = {}, const std::function<KeptRows(const Item&)>& find_kept = {});
 
 std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions,
                           Shard shard = {});

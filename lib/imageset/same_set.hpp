@@ -1,18 +1,24 @@
 #pragma once
 
 #include "stimforge/imageset/earlier_work.hpp"
-#include "stimforge/imageset/set_folder.hpp"
-
-// Whether a run may go on with the set that its folder holds. Each check throws if not.
 
 namespace stimforge {
 
-/// The recipe and the shard.
-void check_same_recipe(const SetRecord& old, const SetRecord& wanted, const Path& folder);
+/// How a run goes on with the set that its folder holds.
+struct Continuation {
+  /// Those that are asked for, and those that the folder has stimuli of.
+  std::vector<const Condition*> conditions;
+  /// Sources that had failed in part, and have been changed or dropped since. Their stimuli must go.
+  std::set<std::string> outdated;
+  /// Whether the earlier run made nothing at all, so that any recipe and selection may take its place.
+  bool starts_afresh = false;
+};
 
-/// The sources, donors and meshes. They may differ only where no stimulus is touched: a source that has
-/// failed may be dropped or replaced, and donors may be given where there were none.
-void check_same_selection(const SetRecord& old, const Plan& plan, const EarlierWork& earlier,
-                          const Path& folder);
+/// Refuses a run whose recipe, shard, selection or inputs would not give the folder's stimuli: keeping those
+/// would mix two sets, and replacing them would destroy ones that may have been shown. So a condition without
+/// stimuli may change, a source that has failed may be mended, dropped or replaced, and donors may be given
+/// where there were none.
+Continuation continue_set(const SetRecord& old, const SetRecord& wanted, const Plan& plan,
+                          EarlierWork& earlier);
 
 }  // namespace stimforge

@@ -70,13 +70,9 @@ void SetTargets::measure(const Plan& plan, const std::vector<Pool*>& pools, cons
       pool.digest = sha256(pool.digest + part.inputs_digest);
     }
   };
-  if (const std::size_t failures = run_items(plan, *this, conditions, work, collect, progress);
-      failures > 0) {
-    fail(
-        "{} of the sources failed, as named above. A set-wide target needs them all, so nothing was made; "
-        "mend "
-        "or veto them",
-        failures);
+  if (const Failures failures = run_items(plan, *this, conditions, work, collect, progress); failures.any()) {
+    fail("{}, as named above. A set-wide target needs them all, so nothing was made; {}", failures.text(),
+         failures.advice());
   }
   for (Pool* pool : pools) {
     pool->target = std::exchange(pool->sum, {}).mean();

@@ -10,11 +10,6 @@
 
 namespace stimforge {
 
-/// Of a stimulus's source (see inputs_digest) and of the donor and mesh that its row names, with the mesh's
-/// parts.
-std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
-                                   std::string_view donor_id, std::string_view mesh, MeshCache& meshes);
-
 struct Stimulus {
   ManifestRow row;
   std::string png;
@@ -27,7 +22,6 @@ class StimulusMaker {
  public:
   StimulusMaker(const Plan& plan, const SetTargets& targets, const Item& item, MeshCache& meshes);
 
-  [[nodiscard]] std::string stimulus_id(const Condition& condition) const;
   Stimulus make(const Condition& condition);
   /// What the condition's set-wide step at `index` reads from this item.
   Contribution measure(const Condition& condition, std::size_t index);
@@ -36,12 +30,12 @@ class StimulusMaker {
   /// A scene, with the supplies that went into it.
   struct Stage {
     Scene scene;
-    const Donor* donor = nullptr;
+    std::vector<const Donor*> donors = {};
     std::shared_ptr<const Mesh> mesh = nullptr;
   };
   Stage run(const Condition& condition, std::size_t steps);
   Supplies supplies_for(const Condition& condition, Stage& stage);
-  void describe(const Stage& stage, ManifestRow& row);
+  ManifestRow describe(const Condition& condition, const Stage& stage);
   void add_mask(const cv::Mat& mask, Stimulus& stimulus);
 
   const Plan& plan_;

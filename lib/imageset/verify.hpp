@@ -1,19 +1,29 @@
 #pragma once
 
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/manifest_index.hpp"
 #include "stimforge/imageset/plan.hpp"
 
 namespace stimforge {
 
-// Each notes every fault that it finds, and then throws if there was any. Neither writes anything.
+// Each notes every fault that it finds, and then throws if there was any. None writes anything.
 
-/// That every file is there with its listed hash, and that there are no others among them.
+struct VerifySummary {
+  std::size_t stimuli = 0;
+  bool is_rebuilt = false;
+};
+
+/// verify_files(), and then verify_rebuild() if `inputs` says anything of the set's sources.
+VerifySummary verify(const Path& folder, const Inputs& inputs, const Registry& registry,
+                     const Progress& progress = {});
+
+/// That every file is there with its listed hash, that there are no others among them, and that each row's
+/// names agree with each other and with the selection.
+void verify_files(const IndexedSet& set, const Progress& progress = {});
 void verify_files(const Imageset& set, const Progress& progress = {});
 
-/// Whether `inputs` says anything of a set's sources, so that verifying it includes a rebuild.
-bool gives_sources(const Inputs& inputs);
-
 /// That the set's own recipe and selection, run on these sources, give the same bytes and the same manifest.
+void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& registry,
+                    const Progress& progress = {});
 void verify_rebuild(const Imageset& set, Inputs inputs, const Registry& registry,
                     const Progress& progress = {});
 

@@ -4,10 +4,10 @@
 
 #include <opencv2/core.hpp>
 
+#include "imageset/rows.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/dataset/coco/reader.hpp"
 #include "stimforge/dataset/coco/run_lengths.hpp"
-#include "stimforge/imageset/manifest.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 #include "support/checks.hpp"

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "geometry/saved.hpp"
+#include "imageset/rows.hpp"
 #include "imageset/sets.hpp"
 #include "stimforge/dataset/selection_table.hpp"
-#include "stimforge/imageset/manifest.hpp"
 
 namespace stimforge::test {
 namespace {

@@ -1,59 +1,9 @@
 // A set's selection may change only where no stimulus of it is touched.
-#include "imageset/sets.hpp"
-#include "stimforge/imageset/set_folder.hpp"
-#include "stimforge/imageset/verify.hpp"
-#include "stimforge/io/image.hpp"
-#include "support/scenes.hpp"
+#include "imageset/own_images.hpp"
 
 namespace stimforge::test {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Four images of the user's own, and three scenes, so that one donor is used twice.
-struct OwnImages {
-  Scratch scratch;
-  Path own = scratch / "own";
-  Path out = scratch / "set";
-  Inputs plain{.images = own};
-  Inputs with_scenes{.images = own, .backgrounds = scratch / "scenes"};
-
-  OwnImages() {
-    for (int seed = 0; const std::string name : {"bear/a", "bear/b", "dog/c", "dog/d"}) {
-      write_file(own / (name + ".png"), encode_png(textured_image({48, 48}, 3, ++seed)));
-      write_file(own / (name + ".mask.png"), encode_png(blob_mask({48, 48})));
-    }
-    for (int seed = 10; seed < 13; ++seed)
-      write_file(scratch / fmt::format("scenes/{}.png", seed), encode_png(textured_image({48, 48}, 3, seed)));
-  }
-
-  static GenerateSummary run(const Inputs& inputs, const Path& folder,
-                             const std::vector<std::string>& conditions = {}) {
-    const Recipe recipe = recipe_of(
-        "[select]\nper_category = 'all'\n[frame]\nsize = 48\ncrop = 'whole'\n[conditions]\nfull = "
-        "[]\nswapped = ['swap']");
-    return generate(make_plan(recipe, inputs), folder, conditions);
-  }
-
-  void remove_image(const std::string& name) const {
-    for (const char* ending : {".png", ".mask.png"}) fs::remove(own / (name + ending));
-  }
-
-  /// The earlier selection is kept beside the new one.
-  void check_is_as_new(const Inputs& inputs, const std::vector<std::string>& conditions = {}) const {
-    run(inputs, scratch / "new", conditions);
-    CHECK(fs::remove(out / "selection.1.csv"));
-    CHECK(contents_of(out) == contents_of(scratch / "new"));
-  }
-
-  void check_refused(const Inputs& inputs, const std::vector<std::string>& conditions = {}) const {
-    const auto before = contents_of(out);
-    check_mentions(error_of([&] { run(inputs, out, conditions); }), {"other sources", "--selection"});
-    CHECK(contents_of(out) == before);
-  }
-};
-
-}  // namespace
 
 TEST_CASE_FIXTURE(OwnImages,
                   "a set is finished once its corrupt image is removed, but a good one must stay") {

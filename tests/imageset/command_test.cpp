@@ -43,6 +43,7 @@ TEST_CASE("wrong usage exits with 2 and bad data with 1, each with a message on 
   };
   check({}, 2, "Usage");
   check({"genrate"}, 2, "did you mean 'generate'");
+  check({"ops", "blurr"}, 2, "did you mean 'blur'");
   check({"generate", "contexts"}, 2, "--out");
   check({"generate", "context", "--out", out}, 2, "did you mean 'contexts'");
   check({"generate", "contexts", "--out", out, "--sed", "1"}, 2, "did you mean '--seed'");

@@ -9,7 +9,7 @@ namespace stimforge::test {
 TEST_CASE("a set, recipe and selection of format version 1 open whole") {
   const Path folder = source_path("tests/imageset/format_1");
   const Imageset set(folder);
-  verify_files(set);
+  CHECK(verify(folder, {}, builtin_operators()).stimuli == 3);
   REQUIRE(set.size() == 3);
   CHECK(set.cell(2, "condition") == "soft_2");
   CHECK(set.load(2).pixels_per_degree == 2);

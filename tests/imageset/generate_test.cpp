@@ -198,6 +198,37 @@ TEST_CASE_FIXTURE(SmallSet, "a contact sheet shows the donor of every view") {
   CHECK(contents_of(out / "previews").size() == 4 * (2 + 2));
 }
 
+TEST_CASE_FIXTURE(SmallSet, "a contact sheet drops the previews of a vetoed source") {
+  coco.add_plain("bear", 1);
+  write_contact_sheet(plan(), out);
+  const std::string vetoed = plan().sources[0].id;
+  const Path file = out / set_files::selection;
+  write_file(file, replaced(read_file(file), vetoed + ",,", vetoed + ",yes,"));
+  write_file(out / "previews/mine.png", "mine");
+  write_contact_sheet(make_plan(recipe_of(small_recipe), inputs_of(coco, file)), out, file);
+  CHECK_FALSE(fs::exists(out / "previews" / (vetoed + "_0.png")));
+  CHECK(contents_of(out / "previews").size() == 4 * 3 + 1);
+}
+
+TEST_CASE_FIXTURE(SmallSet, "a contact sheet and a verification report their progress, and can be stopped") {
+  generate(plan(), out);
+  progress.advance = [](std::size_t done, std::size_t total) { done == 2 ? fail("2 of {}", total) : void(); };
+  CHECK(error_of([&] { verify(out, {}, builtin_operators(), progress); }) == "2 of 4");
+  CHECK(error_of([&] { write_contact_sheet(plan(), scratch / "sheet", {}, progress); }) == "2 of 4");
+}
+
+TEST_CASE_FIXTURE(SmallSet, "a stimulus with two donors credits both") {
+  const Plan two =
+      make_plan(recipe_of(small_recipe + "both = ['swap', 'swap donor=congruent']"), inputs_of(coco));
+  generate(two, out, {"both"});
+  const Imageset set(out);
+  const auto& donors = two.sources[0].donors;
+  CHECK(set.cell(0, "donor_image_id") ==
+        donors.at(DonorKind::incongruent)[0].id + '|' + donors.at(DonorKind::congruent)[0].id);
+  CHECK(split(set.cell(0, "donor_license"), '|').size() == 2);
+  CHECK(generate(two, out, {"both"}).kept == 4);
+}
+
 TEST_CASE("odd category names stay text in the manifest and the gallery, and ids stay plain") {
   SyntheticCoco coco;
   const std::vector<std::string> names = {"</script><b>bear", "=1+2", "bear, \"brown\"", "Bär 熊", "熊"};

@@ -122,8 +122,8 @@ TEST_CASE_FIXTURE(OwnFiles, "an error of OpenCV or the file system fails its sou
     fs::rename(scratch / "absent", out);
   };
   CHECK(run_items(
-            both, SetTargets(both, conditions, {}), conditions, work, [](const ItemResult&) {}, progress) ==
-        2);
+            both, SetTargets(both, conditions, {}), conditions, work, [](const ItemResult&) {}, progress)
+            .sources == 2);
   check_mentions(notes, {both.sources[0].id + " failed: full: ", both.sources[1].id + " failed: full: "});
 }
 

@@ -156,7 +156,25 @@ TEST_CASE("a selection passed back keeps its flags, its size, and what was taken
                                        fmt::format("bear,{0}.0,{0}.0,", new_id))),
                   first.sources[0]));
   check_mentions(error_of([&] { passed_back(replaced(text, ",veto,", ",vetoed,")); }), {"'veto' column"});
-  check_mentions(error_of([&] { plan_for(coco, "licenses = ['Fre']"); }), {"did you mean 'free'"});
+  check_mentions(error_of([&] { plan_for(coco, "licenses = ['Fre']"); }),
+                 {"unknown licence 'Fre'", "  Free"});
+  for (const std::string typo : {"Bears", "dog"})
+    check_mentions(error_of([&] { passed_back(replaced(text, ",bear,", ',' + typo + ',')); }),
+                   {"line 2", "'bear'"});
+}
+
+TEST_CASE("settings that a set could not record, and a folder that is not there, are refused") {
+  SyntheticCoco coco;
+  coco.add_plain("bear", 6);
+  const auto error = [&](const Inputs& inputs, const Overrides& overrides) {
+    return error_of([&] { make_plan(recipe_of("conditions.full = []"), inputs, overrides); });
+  };
+  Inputs inputs = inputs_of(coco);
+  check_mentions(error(inputs, {std::uint64_t{1} << 63, {}, {}, {}, {}}), {"seed is 9223372036854775808"});
+  check_mentions(error(inputs, {{}, max_views + 1, {}, {}, {}}), {"views is"});
+  check_mentions(error(inputs, {{}, {}, {}, 0, {}}), {"per_category is 0"});
+  inputs.backgrounds = coco.images() / "absent";
+  check_mentions(error(inputs, {}), {"absent: no such folder"});
 }
 
 TEST_CASE("an edited selection that cannot be followed is an error with its line") {

@@ -17,6 +17,12 @@ TEST_CASE("a recipe's mistakes give the file, the line and the nearest name") {
   check_mentions(error("[conditions]\na = ['blur sigma={1,2px']"), {"line 2", "braces"});
   check_mentions(error("seed = 1\nseed = 2"), {"line 2"});
   check_mentions(error("format_version = 99" + conditions), {"later release"});
+  check_mentions(error(conditions + "blur_0.5 = ['blur']"), {"line 4", "quotes", "\"blur_0.5\""});
+  check_mentions(error(conditions + "art = { foldr = 'x' }"), {"did you mean 'folder'"});
+  check_mentions(error(conditions + "seed = 3"), {"line 4", "at the top"});
+  check_mentions(error(conditions + "size = 64"), {"line 4", "under [frame]"});
+  check_mentions(error(conditions + "odd = ['false_color']"), {"line 4", "false_color needs a colour image"});
+  CHECK(error(conditions + "odd = ['false_color']\n[set]\nconditions = ['full']").empty());
   check_mentions(error("seed = 1"), {"no [conditions]"});
   const std::string ten = "'fill level={0,1,2,3,4,5,6,7,8,9}',";
   check_mentions(error("[conditions]\na = [" + ten + ten + ten + ten + ten + ten + ten + ten + ten + "]"),

@@ -63,6 +63,9 @@ def test_a_set_is_a_table_and_images(stimuli):
     assert len(pickle.loads(pickle.dumps(stimuli))) == 54
     with pytest.raises(IndexError):
         stimuli.image(54)
+    assert_array_equal(stimuli.image(stimuli.manifest["stimulus_id"][5]), stimuli.image(5))
+    with pytest.raises(KeyError, match="no stimulus 'absent'"):
+        stimuli.mask("absent")
 
 
 def test_tables_keep_ids_as_text(tmp_path):
@@ -110,6 +113,13 @@ def test_select_and_recipe(recipe, photos, tmp_path):
     assert len(tomllib.loads(sf.recipe("contexts"))["conditions"]) == 10
 
 
+def test_select_and_verify_report_progress(recipe, photos, stimuli, tmp_path):
+    reports = []
+    sf.select(recipe, tmp_path, images=photos, progress=lambda *report: reports.append(report))
+    sf.verify(stimuli, progress=lambda *report: reports.append(report))
+    assert reports.count((18, 18)) == 2
+
+
 def test_faults_are_logged_and_raised(recipe, photos, tmp_path, caplog):
     made = sf.generate(recipe, tmp_path, images=photos, per_category=1)
     (tmp_path / made.manifest["filename"][0]).unlink()
@@ -124,6 +134,7 @@ def test_faults_are_logged_and_raised(recipe, photos, tmp_path, caplog):
         ({"sede": 1}, TypeError, "sede"),
         ({"seed": "one"}, TypeError, "seed cannot be 'one'"),
         ({"categories": "down"}, TypeError, "categories"),
+        ({"seed": 2**63}, sf.UsageError, "seed is"),
         ({"views": 0}, sf.UsageError, "views is 0"),
         ({"conditions": ["ful"]}, sf.Error, "full"),
     ],

@@ -1,5 +1,7 @@
 #include "stimforge/exports/export.hpp"
 
+#include <fmt/core.h>
+
 #include "stimforge/core/text.hpp"
 #include "support/analysis_commands.hpp"
 #include "support/console.hpp"
@@ -23,6 +25,10 @@ void run(const Arguments& arguments) {
   say("Exported to " + arguments.text("--out"));
 }
 
+std::string with_default(std::string_view help, const auto& value) {
+  return fmt::format("{}; by default {}.", help, value);
+}
+
 }  // namespace
 
 Command export_command() {
@@ -31,15 +37,19 @@ Command export_command() {
       {{"SET", "DIR", "The imageset.", Occurs::required},
        {"--format", "NAME", "One of " + join(export_formats(), ", ") + ".", Occurs::required},
        {"--out", "DIR", "A new or empty folder.", Occurs::required},
-       {"--seed", "N", "Of the trials' order and sides, and the images' names; by default 0."},
-       {"--repeats", "N", "Trials of each image against each distractor; by default 1."},
-       {"--lists", "N", "Sessions to divide the trials into; by default 1, or 300 trials each for jspsych."},
+       {"--seed", "N",
+        with_default("Of the trials' order and sides, and the images' names", ExportOptions().seed)},
+       {"--repeats", "N",
+        with_default("Trials of each image against each distractor", export_defaults::repeats)},
+       {"--lists", "N",
+        fmt::format("Sessions to divide the trials into; by default 1, or {} trials each for jspsych.",
+                    export_defaults::longest_online_list)},
        {"--choices", "DIR", "Choice images as <category>.png, or another imageset to cut them out of."},
        {"--choice-condition", "NAME", "The condition to cut choice images out of."},
-       {"--sample-ms", "N", "How long the sample is shown; by default 100."},
-       {"--delay-ms", "N", "The blank before the choices; by default 100."},
+       {"--sample-ms", "N", with_default("How long the sample is shown", export_defaults::sample_ms)},
+       {"--delay-ms", "N", with_default("The blank before the choices", export_defaults::delay_ms)},
        {"--jspsych", "DIR", "A node_modules folder to copy jsPsych from, so that the page needs no network."},
-       {"--name", "NAME", "The Brain-Score identifier; by default stimulus_set."}},
+       {"--name", "NAME", with_default("The Brain-Score identifier", export_defaults::name)}},
       run);
 }
 

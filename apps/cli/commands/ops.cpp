@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "stimforge/core/error.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/reference.hpp"
 #include "support/command.hpp"
@@ -17,8 +18,9 @@ Command ops_command() {
             const auto describe = arguments.has("--json")       ? reference_json
                                   : arguments.has("--markdown") ? reference_markdown
                                                                 : reference_text;
-            fmt::print("{}",
-                       describe(registry, arguments.has("NAME") ? arguments.all("NAME") : registry.names()));
+            const std::vector<std::string> names =
+                arguments.has("NAME") ? arguments.all("NAME") : registry.names();
+            fmt::print("{}", as_usage([&] { return describe(registry, names); }));
           }};
 }
 

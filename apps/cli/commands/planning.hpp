@@ -1,5 +1,7 @@
 #pragma once
 
+#include <opencv2/core/utility.hpp>
+
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/imageset/plan.hpp"
@@ -7,7 +9,16 @@
 
 namespace stimforge::cli {
 
-// The options that generate, select and verify share.
+// What the commands that work on sources share.
+
+/// Each thread has a source of its own, so OpenCV's threads would only get in the way.
+inline Command threaded_by_source(Command command) {
+  command.run = [run = command.run](const Arguments& arguments) {
+    cv::setNumThreads(0);
+    run(arguments);
+  };
+  return command;
+}
 
 inline std::vector<Option> with_source_options(std::vector<Option> options) {
   options.insert(
@@ -45,7 +56,13 @@ inline Inputs source_inputs(const Arguments& arguments) {
           arguments.has("--download")};
 }
 
-inline Plan plan_from(const Arguments& arguments, Recipe recipe, const Progress& progress) {
+inline Inputs planning_inputs(const Arguments& arguments) {
+  Inputs inputs = source_inputs(arguments);
+  inputs.selection = arguments.text("--selection");
+  return inputs;
+}
+
+inline Overrides overrides_from(const Arguments& arguments) {
   const auto is_all = [&](const std::string& name) { return lower_case(arguments.text(name)) == "all"; };
   Overrides overrides;
   overrides.seed = arguments.integer("--seed", 0);
@@ -59,9 +76,7 @@ inline Plan plan_from(const Arguments& arguments, Recipe recipe, const Progress&
     overrides.per_category.emplace(
         is_all("--per-category") ? std::nullopt : arguments.integer("--per-category", 1, max_per_category));
   }
-  Inputs inputs = source_inputs(arguments);
-  inputs.selection = arguments.text("--selection");
-  return make_plan(std::move(recipe), inputs, overrides, progress);
+  return overrides;
 }
 
 }  // namespace stimforge::cli

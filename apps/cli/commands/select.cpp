@@ -8,19 +8,20 @@
 namespace stimforge::cli {
 
 Command select_command() {
-  return {"select", "Choose a recipe's sources and show them, to check before generating",
-          planning_options("The folder for selection.csv and its contact sheet."),
-          [](const Arguments& arguments) {
-            const Path folder = arguments.text("--out");
-            const Progress progress = console_progress();
-            const Plan plan =
-                plan_from(arguments, load_recipe(arguments.text("RECIPE"), builtin_operators()), progress);
-            write_contact_sheet(plan, folder, arguments.text("--selection"), progress);
-            say(fmt::format(
-                "Contact sheet: {}\nTo replace a source, write yes in its veto cell in {} and pass that file "
-                "as --selection.",
-                (folder / set_files::gallery).string(), (folder / set_files::selection).string()));
-          }};
+  return threaded_by_source(
+      {"select", "Choose a recipe's sources and show them, to check before generating",
+       planning_options("The folder for selection.csv and its contact sheet."),
+       [](const Arguments& arguments) {
+         const Path folder = arguments.text("--out");
+         const Progress progress = console_progress();
+         const Plan plan = make_plan(load_recipe(arguments.text("RECIPE"), builtin_operators()),
+                                     planning_inputs(arguments), overrides_from(arguments), progress);
+         write_contact_sheet(plan, folder, arguments.text("--selection"), progress);
+         say(fmt::format(
+             "Contact sheet: {}\nTo replace a source, write yes in its veto cell in {} and pass that file "
+             "as --selection.",
+             (folder / set_files::gallery).string(), (folder / set_files::selection).string()));
+       }});
 }
 
 }  // namespace stimforge::cli

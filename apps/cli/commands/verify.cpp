@@ -7,17 +7,15 @@
 namespace stimforge::cli {
 
 Command verify_command() {
-  return {"verify", "Check a set's hashes; given its sources, also rebuild it and compare",
-          with_source_options({{"SET", "DIR", "The imageset.", Occurs::required}}),
-          [](const Arguments& arguments) {
-            const Imageset set(arguments.text("SET"));
-            verify_files(set, console_progress());
-            say(fmt::format("All {} stimuli and their masks match the manifest.", set.size()));
-            const Inputs inputs = source_inputs(arguments);
-            if (!gives_sources(inputs)) return;
-            verify_rebuild(set, inputs, builtin_operators(), console_progress());
-            say("Rebuilding them from their sources gives the same bytes.");
-          }};
+  return threaded_by_source(
+      {"verify", "Check a set's hashes; given its sources, also rebuild it and compare",
+       with_source_options({{"SET", "DIR", "The imageset.", Occurs::required}}),
+       [](const Arguments& arguments) {
+         const VerifySummary summary =
+             verify(arguments.text("SET"), source_inputs(arguments), builtin_operators(), console_progress());
+         say(fmt::format("All {} stimuli and their masks match the manifest.", summary.stimuli));
+         if (summary.is_rebuilt) say("Rebuilding them from their sources gives the same bytes.");
+       }});
 }
 
 }  // namespace stimforge::cli

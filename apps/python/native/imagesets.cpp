@@ -1,5 +1,3 @@
-#include <tuple>
-
 #include <nanobind/stl/string_view.h>
 
 #include "interruptible.hpp"
@@ -29,9 +27,8 @@ Overrides overrides_from(const Options& options) {
   options.read("seed", overrides.seed);
   options.read("categories", overrides.categories);
   options.read("licenses", overrides.licenses);
-  if (int views = 0; options.read("views", views, {1, max_views})) overrides.views = views;
-  if (int count = 0; options.read("per_category", count, {1, max_per_category}))
-    overrides.per_category = count;
+  options.read("views", overrides.views);
+  if (int count = 0; options.read("per_category", count)) overrides.per_category = count;
   if (bool all = false; options.read("all_per_category", all) && all) overrides.per_category.emplace();
   return overrides;
 }
@@ -39,14 +36,11 @@ Overrides overrides_from(const Options& options) {
 void generate_set(const std::string& recipe_name, const Path& folder,
                   const std::vector<std::string>& conditions, const nb::dict& functions, nb::handle advance,
                   const nb::kwargs& given) {
-  const Recipe recipe = load_recipe(recipe_name, registry_with(functions));
+  const Registry registry = registry_with(functions);
   const Inputs inputs = inputs_from(Options(given));
   const Overrides overrides = overrides_from(Options(given));
-  // A misspelt name is refused before selection and downloads.
-  std::ignore = recipe.find_conditions(conditions);
-  check_output_folder(folder);
   run_interruptibly(advance, [&](const Progress& progress) {
-    generate(make_plan(recipe, inputs, overrides, progress), folder, conditions, progress);
+    generate(recipe_name, registry, inputs, overrides, folder, conditions, progress);
   });
 }
 
@@ -60,13 +54,10 @@ void select_sources(const std::string& recipe_name, const Path& folder, const nb
   });
 }
 
-void verify_set(const Imageset& set, const nb::dict& functions, nb::handle advance, const nb::kwargs& given) {
+void verify_set(const Path& folder, const nb::dict& functions, nb::handle advance, const nb::kwargs& given) {
   const Registry registry = registry_with(functions);
   const Inputs inputs = inputs_from(Options(given));
-  run_interruptibly(advance, [&](const Progress& progress) {
-    verify_files(set, progress);
-    if (gives_sources(inputs)) verify_rebuild(set, inputs, registry, progress);
-  });
+  run_interruptibly(advance, [&](const Progress& progress) { verify(folder, inputs, registry, progress); });
 }
 
 std::size_t checked_row(const Imageset& set, std::size_t row) {

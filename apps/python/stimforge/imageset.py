@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
@@ -13,7 +14,7 @@ from .tables import Table, read_table
 
 
 class Imageset:
-    """A finished imageset on disk. Stimuli are numbered in the order of `manifest`."""
+    """A finished imageset on disk. Stimuli are numbered in the order of `manifest`, or named by their id."""
 
     def __init__(self, folder: FilePath) -> None:
         self.folder = Path(folder).absolute()
@@ -32,14 +33,25 @@ class Imageset:
     def __repr__(self) -> str:
         return f"Imageset({str(self.folder)!r})"
 
-    def image(self, index: int) -> Array:
+    def image(self, index: int | str) -> Array:
         """As uint8 gray or RGB."""
-        return read_image(self._files.image_path(range(len(self))[index]))
+        return read_image(self._files.image_path(self._row(index)))
 
-    def mask(self, index: int) -> Array | None:
+    def mask(self, index: int | str) -> Array | None:
         """As uint8, 255 on the object."""
-        path = self._files.mask_path(range(len(self))[index])
+        path = self._files.mask_path(self._row(index))
         return None if path is None else read_image(path)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {str(name): row for row, name in enumerate(self.manifest["stimulus_id"])}
+
+    def _row(self, index: int | str) -> int:
+        if not isinstance(index, str):
+            return range(len(self))[index]
+        if index not in self._rows:
+            raise KeyError(f"{self.folder} has no stimulus {index!r}")
+        return self._rows[index]
 
 
 class Sources(TypedDict, total=False):
@@ -90,7 +102,7 @@ def generate(
         out: The set's folder.
         conditions: Makes only these.
         operators: Functions that the recipe's steps may name; see `Chain`.
-        progress: Called with the stimuli done and their total.
+        progress: Called with the stimuli done and their total; `select` and `verify` count sources and views.
         planning: annotations, images, meshes, backgrounds, download, selection, seed, categories, per_category,
             licenses and views, as the command's flags.
     """
@@ -121,7 +133,7 @@ def verify(
 ) -> None:
     """Raises `Error` unless the files match the manifest. Given the sources, it also rebuilds them and compares."""
     options = _with_every_name(sources, Sources) | {"selection": None}
-    _native.verify(_native.Imageset(imageset), as_operators(operators), progress, **options)
+    _native.verify(Path(imageset), as_operators(operators), progress, **options)
 
 
 def _with_every_name(given: Mapping[str, object], kind: type) -> dict[str, object]:

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "stimforge/imageset/earlier_work.hpp"
+
+namespace stimforge {
+
+/// Refuses a resolved recipe that would make the folder's stimuli otherwise than the old one did. Conditions
+/// that have no stimulus there may be changed, added or dropped; their names are returned.
+std::set<std::string> check_same_recipe(const std::string& old, const std::string& wanted, const Plan& plan,
+                                        const EarlierWork& earlier);
+
+}  // namespace stimforge
