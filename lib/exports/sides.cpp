@@ -8,8 +8,8 @@ namespace stimforge {
 namespace {
 
 using Indices = std::vector<std::size_t>;
-/// A trial's groups, the widest first.
-using Groups = std::array<std::size_t, 4>;
+/// A trial's groups, the widest first. max_trials bounds their numbers.
+using Groups = std::array<std::uint32_t, 4>;
 constexpr std::size_t unpaired = SIZE_MAX;
 
 /// Pairs trials within the narrowest groups, then what is left within wider ones, so that no group has more
@@ -40,14 +40,19 @@ Indices pair_up(const std::vector<Groups>& groups, Random& random) {
 // Two pairings link the trials into chains and even cycles, so partners can always take opposite sides.
 void counterbalance_sides(std::vector<MatchTrial>& trials, const std::vector<Sample>& samples,
                           Random random) {
-  std::vector<Groups> by_sample;
-  std::vector<Groups> by_list;
-  for (const MatchTrial& trial : trials) {
-    const Sample& sample = samples[trial.sample];
-    by_sample.push_back({sample.condition, sample.category, trial.sample, trial.distractor});
-    by_list.push_back({trial.list, sample.category, trial.distractor, sample.condition});
-  }
-  const std::array pairings = {pair_up(by_sample, random), pair_up(by_list, random)};
+  std::vector<Groups> groups(trials.size());
+  const auto pair_by = [&](const auto& groups_of) {
+    for (std::size_t i = 0; i < trials.size(); ++i)
+      std::ranges::copy(groups_of(trials[i], samples[trials[i].sample]), groups[i].begin());
+    return pair_up(groups, random);
+  };
+  const std::array pairings = {
+      pair_by([](const MatchTrial& trial, const Sample& sample) {
+        return std::array{sample.condition, sample.category, trial.sample, trial.distractor};
+      }),
+      pair_by([](const MatchTrial& trial, const Sample& sample) {
+        return std::array{trial.list, sample.category, trial.distractor, sample.condition};
+      })};
   std::vector<bool> is_placed(trials.size());
   for (std::size_t first = 0; first < trials.size(); ++first) {
     std::vector<std::pair<std::size_t, bool>> pending = {{first, random.below(2) == 0}};

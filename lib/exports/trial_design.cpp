@@ -83,6 +83,7 @@ std::vector<MatchTrial> design_trials(const std::vector<Sample>& samples, const 
   Blocks blocks = deal_into_blocks(samples, categories, options.repeats, random);
   Random order = random.stream("order");
   std::vector<MatchTrial> trials;
+  trials.reserve(samples.size() * (categories - 1) * options.repeats);
   for (std::vector<MatchTrial>& block : blocks) {
     order.shuffle(block);
     if (!trials.empty() && samples[trials.back().sample].source == samples[block.front().sample].source)
@@ -90,6 +91,7 @@ std::vector<MatchTrial> design_trials(const std::vector<Sample>& samples, const 
     trials.insert(trials.end(), block.begin(), block.end());
   }
   divide_into_lists(trials, blocks, options);
+  blocks.clear();
   counterbalance_sides(trials, samples, random.stream("sides"));
   return trials;
 }
