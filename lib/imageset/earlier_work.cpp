@@ -69,7 +69,8 @@ std::vector<const ManifestIndex*> EarlierWork::tables() const {
 }
 
 bool EarlierWork::was_cut_short() const {
-  if (!manifest_ || !journal_) return false;
+  if (!manifest_ || !is_unfinished_ || fs::is_empty(folder_ / set_files::journal)) return false;
+  if (!journal_ || journal_->rows() == 0) return true;
   for (std::size_t item = 0; item < journal_->items(); ++item) {
     const std::string& source = journal_->source_of(item);
     const int view = journal_->view_of(item);
@@ -153,11 +154,8 @@ void EarlierWork::check_columns(const std::vector<std::string>& columns, bool is
 
 void EarlierWork::resume(const std::vector<std::string>& columns, const std::set<std::string>& outdated) {
   const Path journal = folder_ / set_files::journal;
-  if (journal_) {
-    fs::resize_file(journal, journal_->length());
-  } else {
-    write_file(journal, csv_line(columns));
-  }
+  if (!is_unfinished_) write_file(journal, csv_line(columns));
+  if (journal_) fs::resize_file(journal, journal_->length());
   // In this order, a run that is killed between any two leaves what the next one can go on with.
   for (const std::string& source : outdated) {
     for (const int view : views_of(source)) {
@@ -168,6 +166,7 @@ void EarlierWork::resume(const std::vector<std::string>& columns, const std::set
     if (table->has_value() && (!outdated.empty() || (*table)->header() != columns))
       rewrite(**table, columns, outdated);
   }
+  if (is_unfinished_ && !journal_) write_file(journal, csv_line(columns));
 }
 
 }  // namespace stimforge

@@ -25,7 +25,7 @@ class EarlierWork {
   [[nodiscard]] bool is_unfinished() const { return is_unfinished_; }
   /// Whether some run came to its end.
   [[nodiscard]] bool has_manifest() const { return manifest_.has_value(); }
-  /// Whether, after that, another run made stimuli and was stopped.
+  /// Whether, after that, another run was stopped. One that ends with failures empties the journal.
   [[nodiscard]] bool was_cut_short() const;
 
   [[nodiscard]] std::set<std::string> sources() const;

@@ -160,8 +160,8 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   manifest.commit();
   gallery.finish(gallery_notice(failures, shard));
   if (failures.any()) {
-    // The manifest has its rows now.
-    write_file(folder / set_files::journal, csv_line(columns));
+    // The manifest has its rows now. That it is empty tells the next run that this one came to its end.
+    write_file(folder / set_files::journal, "");
     fail("{} is unfinished: {}, as named above. The rest is written; {}, and run the command again",
          folder.string(), failures.text(), failures.advice());
   }

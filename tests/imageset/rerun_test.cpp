@@ -43,7 +43,10 @@ TEST_CASE_FIXTURE(OwnImages, "a source that fails in one condition can be mended
 
 TEST_CASE_FIXTURE(OwnImages, "a source that a stopped run had yet to extend has not failed") {
   run(with_scenes, out, {"full"});
-  progress.advance = [](std::size_t done, std::size_t) { done > 0 ? fail("stopped") : void(); };
+  std::size_t stop = 0;
+  SUBCASE("at once") {}
+  SUBCASE("after a source") { stop = 1; }
+  progress.advance = [&](std::size_t done, std::size_t) { done >= stop ? fail("stopped") : void(); };
   CHECK(error_of([&] { run(with_scenes, out); }) == "stopped");
   write_file(own / "dog/d.png", read_file(own / "dog/c.png"));
   check_refused(with_scenes, {}, {"d.png", "has changed"});
