@@ -183,6 +183,9 @@ TEST_CASE("label images name their classes by value, index or colour") {
               {"train/a_mask.png", labels_png(1, 0)},
               {"train/a.png", photo()}},
              ".") == "train_a_1 cat train/a.png left; ");
+  check_mentions(
+      read({{"labels/a.png", labels_png(1, 0)}, {"labels/face_mask.png", labels_png(1, 0)}}, "labels"),
+      {"a_1", "face"});
 
   check_mentions(names(labels_png(1, 2), {{"classes.txt", "cat\ndog"}}), {"'cat' could be 0 or 1"});
   check_mentions(names(labels_png(1, 2), {{"classes.txt", "background\ncat"}}), {"a.png", "value 2"});

@@ -44,9 +44,15 @@ struct LabelFolder {
 
 std::vector<std::string> list_labels(const Path& folder) {
   std::vector<std::string> files = list_files(folder, {".png"});
-  // Where they are called masks, the other files are their photos.
+  // Where they are called masks after other files, those are their photos.
+  std::set<Path> stems;
+  for (const std::string& file : files) stems.insert(Path(file).stem());
   const auto is_mask = [](const std::string& file) { return has_ending(file, mask_endings); };
-  if (std::ranges::any_of(files, is_mask)) std::erase_if(files, std::not_fn(is_mask));
+  const auto has_photo = [&](const std::string& file) {
+    return is_mask(file) &&
+           stems.contains(Path(file.substr(0, file.size() - mask_endings.begin()->size())).filename());
+  };
+  if (std::ranges::any_of(files, has_photo)) std::erase_if(files, std::not_fn(is_mask));
   return files;
 }
 
