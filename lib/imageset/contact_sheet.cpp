@@ -87,7 +87,8 @@ std::vector<ManifestRow> write_previews(const Plan& plan, const Source& source, 
 }
 
 /// Those of sources and donors that an earlier sheet showed, and this one does not.
-void remove_other_previews(const Path& folder, const std::vector<std::vector<ManifestRow>>& previews) {
+void remove_other_previews(const Path& folder, const std::set<std::string>& earlier_sources,
+                           const std::vector<std::vector<ManifestRow>>& previews) {
   std::set<Path> shown;
   for (const std::vector<ManifestRow>& rows : previews) {
     for (const ManifestRow& row : rows) shown.insert(folder / row.at("filename"));
@@ -95,7 +96,8 @@ void remove_other_previews(const Path& folder, const std::vector<std::vector<Man
   std::error_code absent;
   for (const Path& file : std::vector<Path>(fs::directory_iterator(folder / "previews", absent), {})) {
     const std::vector<std::string> parts = split(file.stem().string(), '_');
-    const bool is_preview = file.extension() == ".png" && parts.size() == 2 && parse_integer(parts.back());
+    const bool is_preview = file.extension() == ".png" && parts.size() == 2 &&
+                            earlier_sources.contains(parts.front()) && parse_integer(parts.back());
     if (is_preview && !shown.contains(file)) fs::remove(file);
   }
 }
@@ -111,6 +113,11 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
   check_folder(folder, selection, passed_selection);
   // It is written last, so that it never shows another selection's pictures.
   fs::remove(folder / set_files::gallery);
+  std::set<std::string> earlier_sources;
+  if (fs::exists(folder / set_files::selection)) {
+    for (const SelectionRow& row : read_selection(folder / set_files::selection))
+      earlier_sources.insert(row.source_id);
+  }
   write_selection(folder, selection);
   for (const auto& [kind, cause] : plan.missing_donors) progress.note("No donors were chosen: " + cause);
 
@@ -128,7 +135,7 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
       problems[i] = fmt::format("{} failed: {}", plan.sources[i].id, error.what());
     }
   });
-  remove_other_previews(folder, previews);
+  remove_other_previews(folder, earlier_sources, previews);
   std::vector<std::string> panels = {"outline", "cut-out"};
   for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind) {
     for (int view = 0; view < plan.recipe.views; ++view)

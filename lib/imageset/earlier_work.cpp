@@ -38,12 +38,18 @@ void rewrite(ManifestIndex& table, const std::vector<std::string>& columns,
   table = ManifestIndex(path);
 }
 
-/// By the ids, since an edited cell could name any file.
-void remove_files(const ManifestRow& row, const Path& folder) {
+/// They may have been shown, so they are kept. Files go by the ids, since an edited cell could name any file.
+void set_aside(const ManifestRow& row, const Path& folder) {
   const std::string id = letters_and_digits(row.at("stimulus_id"));
-  for (const std::string& name :
-       {image_name(id), mask_name(id), mask_name(letters_and_digits(row.at("source_id")))})
-    fs::remove(folder / name);
+  for (const Path name :
+       {image_name(id), mask_name(id), mask_name(letters_and_digits(row.at("source_id")))}) {
+    if (!fs::exists(folder / name)) continue;
+    Path place = folder / set_files::replaced / name;
+    for (int number = 1; fs::exists(place); ++number)
+      place.replace_filename(fmt::format("{}.{}.png", name.stem().string(), number));
+    make_folder(place.parent_path());
+    fs::rename(folder / name, place);
+  }
 }
 
 }  // namespace
@@ -68,16 +74,8 @@ std::vector<const ManifestIndex*> EarlierWork::tables() const {
   return tables;
 }
 
-bool EarlierWork::was_cut_short() const {
-  if (!manifest_ || !is_unfinished_ || fs::is_empty(folder_ / set_files::journal)) return false;
-  if (!journal_ || journal_->rows() == 0) return true;
-  for (std::size_t item = 0; item < journal_->items(); ++item) {
-    const std::string& source = journal_->source_of(item);
-    const int view = journal_->view_of(item);
-    const auto listed = manifest_->find(source, view);
-    if (!listed || manifest_->rows_of(*listed).size() < rows_of(source, view).size()) return true;
-  }
-  return false;
+bool EarlierWork::has_ended(const std::string& condition) const {
+  return manifest_ && manifest_->conditions().contains(condition);
 }
 
 std::set<std::string> EarlierWork::sources() const {
@@ -159,7 +157,7 @@ void EarlierWork::resume(const std::vector<std::string>& columns, const std::set
   // In this order, a run that is killed between any two leaves what the next one can go on with.
   for (const std::string& source : outdated) {
     for (const int view : views_of(source)) {
-      for (const auto& [id, row] : rows_of(source, view)) remove_files(row, folder_);
+      for (const auto& [id, row] : rows_of(source, view)) set_aside(row, folder_);
     }
   }
   for (std::optional<ManifestIndex>* table : {&journal_, &manifest_}) {

@@ -25,8 +25,8 @@ class EarlierWork {
   [[nodiscard]] bool is_unfinished() const { return is_unfinished_; }
   /// Whether some run came to its end.
   [[nodiscard]] bool has_manifest() const { return manifest_.has_value(); }
-  /// Whether, after that, another run was stopped. One that ends with failures empties the journal.
-  [[nodiscard]] bool was_cut_short() const;
+  /// Whether such a run made stimuli in that condition, and so tried it on every source.
+  [[nodiscard]] bool has_ended(const std::string& condition) const;
 
   [[nodiscard]] std::set<std::string> sources() const;
   [[nodiscard]] std::set<int> views_of(const std::string& source) const;
@@ -40,8 +40,8 @@ class EarlierWork {
 
   /// Refuses a manifest with other columns. Those of steps may come and go with a changed recipe.
   void check_columns(const std::vector<std::string>& columns, bool is_recipe_changed);
-  /// Marks the set as unfinished, by a journal in these columns that can be appended to, and removes the
-  /// files and rows of the `outdated` sources.
+  /// Marks the set as unfinished, by a journal in these columns that can be appended to, drops the rows of
+  /// the `outdated` sources, and moves their files aside.
   void resume(const std::vector<std::string>& columns, const std::set<std::string>& outdated);
 
  private:

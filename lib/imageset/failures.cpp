@@ -43,7 +43,11 @@ void FailureLog::add(const Source& source, const ItemFailures& failures) {
     } else if (working_.contains(condition)) {
       blame(source.id, message);
     } else {
-      waiting_[condition][message].insert(source.id);
+      // What two sources share is said at once, since the run may be long.
+      std::set<std::string>& sources = waiting_[condition][message];
+      if (sources.insert(source.id).second && sources.size() == 2)
+        progress_.note(
+            fmt::format("{}{}{}", condition->origin, condition->origin.empty() ? "" : ": ", message));
     }
   }
 }
@@ -53,12 +57,7 @@ Failures FailureLog::finish() {
   for (const auto& [condition, messages] : waiting_) {
     failures.conditions.push_back(condition->name);
     for (const auto& [message, sources] : messages) {
-      if (sources.size() == 1) {
-        blame(*sources.begin(), message);
-      } else {
-        progress_.note(
-            fmt::format("{}{}{}", condition->origin, condition->origin.empty() ? "" : ": ", message));
-      }
+      if (sources.size() == 1) blame(*sources.begin(), message);
     }
   }
   failures.sources = blamed_.size();

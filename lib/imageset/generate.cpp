@@ -46,7 +46,8 @@ bool has_donors_flags(const ManifestRow& row, const std::vector<const Donor*>& d
                            donors, [](const Donor* donor) { return donor->flags.contains("donor_reused"); });
 }
 
-/// The cells that the plan decides are written afresh, which undoes edits to them without touching an image.
+/// The names of a kept row are written afresh, which undoes edits to them without touching an image. Its
+/// credits stay, since the user may have filled them in.
 KeptRows find_kept(const Plan& plan, const SetTargets& targets, const EarlierWork& earlier,
                    const Item& item) {
   KeptRows kept;
@@ -57,10 +58,12 @@ KeptRows find_kept(const Plan& plan, const SetTargets& targets, const EarlierWor
     auto listed = rows.extract(item.stimulus_id(plan.recipe, *condition));
     if (!listed) continue;
     ManifestRow& row = listed.mapped();
-    const std::string donor_ids = row.at("donor_image_id");
-    const auto donors = donor_ids.empty() ? std::vector<const Donor*>() : declared_donors(item, *condition);
-    for (auto& [column, cell] : planned_cells(plan, item, *condition, donors)) row[column] = std::move(cell);
-    if (row.at("donor_image_id") == donor_ids && has_donors_flags(row, donors) &&
+    for (auto& [column, cell] : planned_cells(plan, item, *condition, {})) {
+      if (column != "license" && column != "source_url" && !column.starts_with("donor_"))
+        row[column] = std::move(cell);
+    }
+    const auto donors = named_donors(*item.source, row.at("donor_image_id"), item.view);
+    if (donors.empty() == row.at("donor_image_id").empty() && has_donors_flags(row, donors) &&
         row[target_column] == targets.digest(*condition) && names_own_files(row) && files.has_files_of(row)) {
       kept.emplace(condition, std::move(row));
     }
@@ -97,20 +100,23 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   const std::optional<SetRecord> old =
       is_vacant(folder) ? std::nullopt : std::optional(read_set_record(folder));
   EarlierWork earlier(folder);
-  const auto [conditions, outdated, starts_afresh] =
-      old ? continue_set(*old, record, plan, earlier) : Continuation{asked, {}};
+  const Continuation continuation = old ? continue_set(*old, record, plan, earlier) : Continuation{asked, {}};
+  const auto& [conditions, outdated, starts_afresh] = continuation;
   record.conditions = names_of(conditions);
   record.stimuli = count_stimuli(plan, conditions, shard);
   const std::vector<std::string> columns = manifest_columns(plan.recipe);
   const SetTargets targets(plan, conditions, progress);
+  // A shard is not yet a set, and is made again to agree with the others.
+  if (shard.is_whole()) check_same_targets(continuation, targets, earlier);
 
   // The record tells a later run that a new folder is this set's. An old set is marked before anything in it
   // changes.
   if (!old) write_set_record(folder, record);
   earlier.resume(columns, outdated);
   for (const std::string& source : outdated)
-    progress.note(fmt::format(
-        "{} was unfinished, and has changed or gone, so its earlier stimuli were removed.", source));
+    progress.note(
+        fmt::format("{} was unfinished, and has changed or gone, so its earlier stimuli were moved to {}.",
+                    source, (folder / set_files::replaced).string()));
   // An existing one may hold the user's vetoes and notes.
   if (!std::filesystem::exists(folder / set_files::selection) || starts_afresh ||
       (old && old->selection_digest != record.selection_digest))
@@ -160,7 +166,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   manifest.commit();
   gallery.finish(gallery_notice(failures, shard));
   if (failures.any()) {
-    // The manifest has its rows now. That it is empty tells the next run that this one came to its end.
+    // The manifest has its rows now.
     write_file(folder / set_files::journal, "");
     fail("{} is unfinished: {}, as named above. The rest is written; {}, and run the command again",
          folder.string(), failures.text(), failures.advice());

@@ -43,17 +43,6 @@ ManifestRow planned_cells(const Plan& plan, const Item& item, const Condition& c
   return row;
 }
 
-std::vector<const Donor*> declared_donors(const Item& item, const Condition& condition) {
-  std::vector<const Donor*> donors;
-  for (const Step& step : condition.chain) {
-    const auto kind = donor_of(step);
-    if (!kind || !item.source->donors.contains(*kind)) continue;
-    const Donor* donor = &item.source->donors.at(*kind)[item.view];
-    if (std::ranges::count(donors, donor) == 0) donors.push_back(donor);
-  }
-  return donors;
-}
-
 std::vector<const Donor*> named_donors(const Source& source, std::string_view cell, std::optional<int> view) {
   const std::string ids = fmt::format("|{}|", cell);
   std::vector<const Donor*> named;

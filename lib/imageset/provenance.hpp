@@ -16,9 +16,6 @@ namespace stimforge {
 ManifestRow planned_cells(const Plan& plan, const Item& item, const Condition& condition,
                           const std::vector<const Donor*>& donors);
 
-/// Those that the condition's steps ask for, in their order.
-std::vector<const Donor*> declared_donors(const Item& item, const Condition& condition);
-
 /// Those of a source's donors, in one view or in any, that a `donor_image_id` cell names. Each comes once for
 /// each kind that it serves as.
 std::vector<const Donor*> named_donors(const Source& source, std::string_view cell,

@@ -86,7 +86,9 @@ class Comparison {
   /// Other conditions could deal a shard other sources.
   [[nodiscard]] bool keeps_its_items() const {
     if (old_.shard.is_whole() || (changed_.empty() && old_.conditions == wanted_.conditions)) return true;
-    if (changed_.empty() && !earlier_.is_unfinished()) return false;
+    const bool adds_none =
+        std::ranges::all_of(result_.conditions, [&](const Condition* condition) { return had(*condition); });
+    if (changed_.empty() && !earlier_.is_unfinished() && !adds_none) return false;
     std::size_t listed = 0;
     for (const std::string& source : listed_) listed += earlier_.views_of(source).size();
     for (ItemCursor cursor(plan_, result_.conditions, old_.shard); const auto item = cursor.next();)
@@ -124,12 +126,14 @@ class Comparison {
     return rows >= (has_first ? count_in(0) + (all_views - 1) * count_in(1) : all_views * count_in(1));
   }
 
-  /// A source that a stopped run had yet to give a new condition has not failed, and its stimuli may have
-  /// been shown.
+  /// A source that a stopped run had yet to give a new condition has not failed, nor has one in a condition
+  /// that failed for all.
   void find_failed_sources() {
-    if (!earlier_.is_unfinished() || earlier_.was_cut_short()) return;
+    if (!earlier_.is_unfinished()) return;
     Conditions tried = result_.conditions;
-    std::erase_if(tried, [&](const Condition* condition) { return !had(*condition); });
+    std::erase_if(tried, [&](const Condition* condition) {
+      return !had(*condition) || !earlier_.has_ended(condition->name);
+    });
     for (const std::string& source : listed_) {
       if (!is_complete(source, tried)) failed_.insert(source);
     }
@@ -233,6 +237,27 @@ class Comparison {
 Continuation continue_set(const SetRecord& old, const SetRecord& wanted, const Plan& plan,
                           EarlierWork& earlier) {
   return Comparison(old, wanted, plan, earlier).make();
+}
+
+void check_same_targets(const Continuation& continuation, const SetTargets& targets,
+                        const EarlierWork& earlier) {
+  std::map<std::string, std::string> digests;
+  for (const Condition* condition : continuation.conditions) {
+    std::string digest = targets.digest(*condition);
+    if (!digest.empty() && earlier.has_ended(condition->name)) digests[condition->name] = std::move(digest);
+  }
+  if (digests.empty()) return;
+  const auto is_current = [&](const ManifestRow& row, int) {
+    const auto digest = digests.find(row.at("condition"));
+    return digest == digests.end() || digest->second == row.at(target_column);
+  };
+  for (const std::string& source : earlier.sources()) {
+    if (continuation.outdated.contains(source) || earlier.all_rows(source, is_current)) continue;
+    fail(
+        "{} was left untouched: its stimuli are matched to each other, so a changed or dropped source would "
+        "move their set-wide target; restore it, or choose another folder",
+        earlier.folder().string());
+  }
 }
 
 }  // namespace stimforge

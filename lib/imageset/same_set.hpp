@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stimforge/imageset/earlier_work.hpp"
+#include "stimforge/imageset/set_targets.hpp"
 
 namespace stimforge {
 
@@ -8,7 +9,7 @@ namespace stimforge {
 struct Continuation {
   /// Those that are asked for, and those that the folder has stimuli of.
   std::vector<const Condition*> conditions;
-  /// Sources that had failed in part, and have been changed or dropped since. Their stimuli must go.
+  /// Sources that had failed in part, and have been changed or dropped since. Their stimuli leave the set.
   std::set<std::string> outdated;
   /// Whether the earlier run made nothing at all, so that any recipe and selection may take its place.
   bool starts_afresh = false;
@@ -20,5 +21,9 @@ struct Continuation {
 /// where there were none.
 Continuation continue_set(const SetRecord& old, const SetRecord& wanted, const Plan& plan,
                           EarlierWork& earlier);
+
+/// Refuses targets other than those that the finished stimuli were matched to.
+void check_same_targets(const Continuation& continuation, const SetTargets& targets,
+                        const EarlierWork& earlier);
 
 }  // namespace stimforge

@@ -13,6 +13,8 @@ inline constexpr const char* manifest = "manifest.csv";
 inline constexpr const char* gallery = "index.html";
 /// The rows made so far. While it exists, the set is not whole.
 inline constexpr const char* journal = "UNFINISHED.csv";
+/// The folder for stimuli that a rerun has taken out of the set.
+inline constexpr const char* replaced = "replaced";
 }  // namespace set_files
 
 /// The user's own columns are not carried over, so a file that differs is kept beside it as selection.N.csv.

@@ -189,14 +189,6 @@ void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& regist
   faults.finish(set.folder, failures.sources + failures.conditions.size());
 }
 
-void verify_files(const Imageset& set, const Progress& progress) {
-  verify_files(IndexedSet(set.folder(), SetExtent::whole_or_shard), progress);
-}
-
-void verify_rebuild(const Imageset& set, Inputs inputs, const Registry& registry, const Progress& progress) {
-  verify_rebuild(IndexedSet(set.folder()), std::move(inputs), registry, progress);
-}
-
 VerifySummary verify(const Path& folder, const Inputs& inputs, const Registry& registry,
                      const Progress& progress) {
   const IndexedSet set(folder);

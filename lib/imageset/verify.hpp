@@ -19,12 +19,9 @@ VerifySummary verify(const Path& folder, const Inputs& inputs, const Registry& r
 /// That every file is there with its listed hash, that there are no others among them, and that each row's
 /// names agree with each other and with the selection.
 void verify_files(const IndexedSet& set, const Progress& progress = {});
-void verify_files(const Imageset& set, const Progress& progress = {});
 
 /// That the set's own recipe and selection, run on these sources, give the same bytes and the same manifest.
 void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& registry,
-                    const Progress& progress = {});
-void verify_rebuild(const Imageset& set, Inputs inputs, const Registry& registry,
                     const Progress& progress = {});
 
 }  // namespace stimforge

@@ -134,14 +134,14 @@ TEST_CASE_FIXTURE(SmallSet,
                   "verify finds changed, missing and stray files, and a rebuild finds a changed label") {
   generate(plan(), scratch / "moved");
   fs::rename(scratch / "moved", out);
-  verify_files(Imageset(out));
-  verify_rebuild(Imageset(out), inputs_of(coco), builtin_operators());
+  verify_files(IndexedSet(out));
+  verify_rebuild(IndexedSet(out), inputs_of(coco), builtin_operators());
 
   const std::string manifest = read_file(out / set_files::manifest);
   write_file(out / set_files::manifest, replaced(manifest, "full,bear", "full,dog"));
-  check_mentions(error_of([&] { verify_files(Imageset(out)); }), {"faults: 1"});
+  check_mentions(error_of([&] { verify_files(IndexedSet(out)); }), {"faults: 1"});
   CHECK_FALSE(error_of([&] {
-                verify_rebuild(Imageset(out), inputs_of(coco), builtin_operators(), progress);
+                verify_rebuild(IndexedSet(out), inputs_of(coco), builtin_operators(), progress);
               }).empty());
   write_file(out / set_files::manifest, manifest.substr(0, manifest.rfind("dog4Textured,")));
   check_mentions(error_of([&] { Imageset{out}; }), {"23 stimuli", "24"});
@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(SmallSet,
   write_file(out / set_files::manifest, manifest);
   append_file(out / "images/bear1Full.png", "x");
   fs::rename(out / "masks/dog3.png", out / "images/stray.png");
-  check_mentions(error_of([&] { verify_files(Imageset(out), progress); }), {"faults: 3"});
+  check_mentions(error_of([&] { verify_files(IndexedSet(out), progress); }), {"faults: 3"});
   check_mentions(notes,
                  {"another category", "bear1Full.png differs", "dog3.png is missing", "stray.png is not in"});
   fs::remove(out / "images/stray.png");
@@ -204,7 +204,7 @@ TEST_CASE_FIXTURE(SmallSet, "a contact sheet drops the previews of a vetoed sour
   const std::string vetoed = plan().sources[0].id;
   const Path file = out / set_files::selection;
   write_file(file, replaced(read_file(file), vetoed + ",,", vetoed + ",yes,"));
-  write_file(out / "previews/mine.png", "mine");
+  write_file(out / "previews/figure_1.png", "mine");
   write_contact_sheet(make_plan(recipe_of(small_recipe), inputs_of(coco, file)), out, file);
   CHECK_FALSE(fs::exists(out / "previews" / (vetoed + "_0.png")));
   CHECK(contents_of(out / "previews").size() == 4 * 3 + 1);
@@ -243,7 +243,7 @@ TEST_CASE("odd category names stay text in the manifest and the gallery, and ids
   }
   CHECK(read_file(scratch / set_files::manifest).find(",=1+2") == std::string::npos);
   CHECK(read_file(scratch / set_files::gallery).find("<b>bear") == std::string::npos);
-  verify_rebuild(set, inputs_of(coco), builtin_operators());
+  verify_rebuild(IndexedSet(set.folder()), inputs_of(coco), builtin_operators());
 }
 
 TEST_CASE_FIXTURE(SmallSet,
@@ -263,7 +263,7 @@ TEST_CASE_FIXTURE(SmallSet,
   CHECK(set.mask_path(25).empty());
   CHECK(max_difference(set.load(24).mask.rowRange(24, 72), blob_mask({96, 48})) == 0);
   CHECK(set.load(24).image.at<float>(0, 0) == doctest::Approx(255));
-  verify_rebuild(set, inputs_of(coco), builtin_operators());
+  verify_rebuild(IndexedSet(set.folder()), inputs_of(coco), builtin_operators());
   fs::copy(own, scratch / "moved", fs::copy_options::recursive);
   CHECK(generate(
             make_plan(recipe_of(small_recipe + replaced(collected, own, scratch / "moved")), inputs_of(coco)),

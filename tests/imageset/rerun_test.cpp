@@ -25,8 +25,13 @@ TEST_CASE_FIXTURE(OwnImages, "a source that fails in one condition can be mended
     verify(out, plain, builtin_operators());
   }
   SUBCASE("removed") {
+    const auto before = contents_of(out / "images");
     remove_image("bear/a");
     CHECK(run(plain, out).kept == 12);
+    auto all = contents_of(out / "images");
+    all.merge(contents_of(out / "replaced/images"));
+    CHECK(all == before);
+    fs::remove_all(out / "replaced");
     check_is_as_new(plain);
   }
   SUBCASE("vetoed") {
@@ -34,6 +39,13 @@ TEST_CASE_FIXTURE(OwnImages, "a source that fails in one condition can be mended
     write_file(vetoed.selection, replaced(read_file(vetoed.selection), ",,bear,bear/a", ",yes,bear,bear/a"));
     CHECK(run(vetoed, out).kept == 12);
     CHECK(verify(out, plain, builtin_operators()).stimuli == 12);
+  }
+  SUBCASE("mended after a rerun that was stopped") {
+    progress.advance = [](std::size_t done, std::size_t) { done > 0 ? fail("stopped") : void(); };
+    CHECK(error_of([&] { run(plain, out); }) == "stopped");
+    progress.advance = [](std::size_t, std::size_t) {};
+    fs::rename(scratch / "mask.png", own / "bear/a.mask.png");
+    CHECK(run(plain, out).kept == 12);
   }
   SUBCASE("but the others must stay") {
     write_file(own / "dog/c.png", read_file(own / "dog/d.png"));
@@ -81,6 +93,10 @@ TEST_CASE_FIXTURE(OwnImages,
     CHECK(run(plain, out, {"full"}).kept == 4);
     check_is_as_new(plain, {"full"}, false);
   }
+  SUBCASE("but the sources have not failed, and must stay") {
+    write_file(own / "dog/c.png", read_file(own / "dog/d.png"));
+    check_refused(plain, {}, {"c.png", "has changed"});
+  }
   SUBCASE("but one with stimuli must stay, even if they are not listed") {
     steps = "full = ['blur']";
     check_refused(plain, {}, {"another recipe", "full = []"});
@@ -107,6 +123,36 @@ TEST_CASE_FIXTURE(OwnImages, "shards go on with a corrected condition") {
   for (const std::size_t i : {0, 1}) CHECK(run(plain, shards[i], {}, {i, 2}).kept == 2);
   merge_shards(shards, out, builtin_operators());
   check_is_as_new(plain, {}, false);
+}
+
+TEST_CASE_FIXTURE(OwnImages, "shards go on without a bad condition, even one that had nothing to draw") {
+  steps = "full = []\n" + impossible;
+  std::vector<Path> shards;
+  for (std::size_t i = 0; i < 5; ++i) {
+    shards.push_back(scratch / std::to_string(i));
+    error_of([&] { run(plain, shards[i], {}, {i, 5}); });
+    run(plain, shards[i], {"full"}, {i, 5});
+  }
+  merge_shards(shards, out, builtin_operators());
+  check_is_as_new(plain, {"full"}, false);
+}
+
+TEST_CASE_FIXTURE(OwnImages, "a failed source that the others are matched to cannot be dropped") {
+  steps = "matched = ['match_luminance']\nsoft = ['blur region=context']";
+  fs::remove(own / "bear/a.mask.png");
+  check_mentions(error_of([&] { run(plain, out); }), {"1 of its sources failed"});
+  remove_image("bear/a");
+  check_refused(plain, {}, {"set-wide target"});
+}
+
+TEST_CASE_FIXTURE(OwnImages, "a rerun keeps the credits that the user has filled in") {
+  run(with_scenes, out, {"full"});
+  std::vector<std::string> lines = split(read_file(out / set_files::manifest), '\n');
+  const std::string digest(Imageset(out).cell(0, "sha256"));
+  lines[1] = replaced(lines[1], digest + ",", digest + ",CC0");
+  write_file(out / set_files::manifest, join(lines, "\n") + '\n');
+  CHECK(run(with_scenes, out).kept == 4);
+  CHECK(Imageset(out).cell(0, "license") == "CC0");
 }
 
 TEST_CASE_FIXTURE(OwnImages, "a condition without stimuli may not move the target of those with some") {

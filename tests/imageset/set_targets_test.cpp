@@ -54,7 +54,7 @@ TEST_CASE("steps that read the same share one target, across conditions and view
     CHECK(max_difference(first.try_emplace(condition == "apart", sorted).first->second, sorted) == 0);
   }
   CHECK(max_difference(first.at(true), first.at(false)) > 10);
-  verify_rebuild(set, inputs_of(study.coco), builtin_operators());
+  verify_rebuild(IndexedSet(set.folder()), inputs_of(study.coco), builtin_operators());
 }
 
 TEST_CASE("shards and subsets of conditions agree on the targets") {
