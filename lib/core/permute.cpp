@@ -42,7 +42,8 @@ template <typename Value>
   for (; x < count; ++x) std::memcpy(out + 3 * x, row + 3 * (count - 1 - x), 3);
 }
 
-STIMFORGE_VECTORISED void reverse_row(const uchar* row, int count, int bytes, uchar* __restrict out) {
+STIMFORGE_VECTORISED void reverse_row(const uchar* row, const uchar* next, int count, int bytes,
+                                      uchar* __restrict out) {
   constexpr int color = 3 * sizeof(float);
   if (bytes == 1) return reverse_values<uchar>(row, count, out);
   if (bytes == sizeof(float)) return reverse_values<float>(row, count, out);
@@ -52,7 +53,11 @@ STIMFORGE_VECTORISED void reverse_row(const uchar* row, int count, int bytes, uc
   if (bytes == color) {
     // One move takes a colour and a spare value, which the next overwrites.
 #pragma GCC unroll 8
-    for (; x < count - 1; ++x) std::memcpy(out + x * color, row + (count - 1 - x) * color, 16);
+    for (; x < count - 1; ++x) {
+      // The processor foresees reading forwards better than backwards.
+      __builtin_prefetch(next + x * color, 0, 2);
+      std::memcpy(out + x * color, row + (count - 1 - x) * color, 16);
+    }
   }
   for (; x < count; ++x) std::memcpy(out + x * bytes, row + (count - 1 - x) * bytes, bytes);
 }
@@ -136,7 +141,7 @@ cv::Mat permuted(const cv::Mat& image, Permutation permutation) {
   const Rows rows(image, permutation.flips_y);
   for (int y = 0; y < image.rows; ++y) {
     if (permutation.flips_x) {
-      reverse_row(rows[y], image.cols, bytes, result.ptr(y));
+      reverse_row(rows[y], rows[std::min(y + 1, image.rows - 1)], image.cols, bytes, result.ptr(y));
     } else {
       std::memcpy(result.ptr(y), rows[y], image.cols * image.elemSize());
     }

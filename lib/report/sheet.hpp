@@ -11,13 +11,13 @@ namespace stimforge::analysis {
 /// A named value. An undefined number is an empty cell in CSV, and null in JSON.
 struct Field {
   Field(std::string field_name, std::string text) : name(std::move(field_name)), value(std::move(text)) {}
-  template <typename Number>
+  /// A double cannot hold every seed.
+  template <typename Number,
+            typename Kept = std::conditional_t<
+                std::is_same_v<Number, bool> || std::is_same_v<Number, std::uint64_t>, Number, double>>
     requires std::is_arithmetic_v<Number>
-  Field(std::string field_name, Number number) : name(std::move(field_name)) {
-    // A double cannot hold every seed.
-    constexpr bool kept = std::is_same_v<Number, bool> || std::is_same_v<Number, std::uint64_t>;
-    value = static_cast<std::conditional_t<kept, Number, double>>(number);
-  }
+  Field(std::string field_name, Number number)
+      : name(std::move(field_name)), value(static_cast<Kept>(number)) {}
 
   /// A double has 12 significant digits.
   [[nodiscard]] std::string exact() const;

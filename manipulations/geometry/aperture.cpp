@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
+#include <utility>
 
 #include <opencv2/core.hpp>
 
 #include "stimforge/core/fast_math.hpp"
+#include "stimforge/core/last_image.hpp"
 #include "stimforge/core/simd.hpp"
 #include "stimforge/manipulations/geometry/support/affine.hpp"
 #include "stimforge/manipulations/occlusion/support/window.hpp"
@@ -58,6 +61,8 @@ struct Opening {
         edge(std::min({static_cast<float>(scene.in_pixels(options.edge)), radii.x, radii.y})),
         is_round(options.shape == Shape::ellipse),
         is_gaussian(options.profile == Profile::gaussian && edge > 1) {}
+
+  bool operator==(const Opening&) const = default;
 };
 
 STIMFORGE_VECTORISED void draw_row(const Opening opening, float dy, int count, uchar* __restrict row) {
@@ -84,9 +89,8 @@ STIMFORGE_VECTORISED void draw_row(const Opening opening, float dy, int count, u
   }
 }
 
-cv::Mat window_of(const Scene& scene, const ApertureOptions& options) {
-  const Opening opening(scene, options);
-  cv::Mat window(scene.image.size(), CV_8UC1);
+cv::Mat draw_window(const Opening& opening, cv::Size size) {
+  cv::Mat window(size, CV_8UC1);
   for (int y = 0; y < window.rows; ++y) {
     // The centre is on a pixel or between two, so rows come in pairs.
     const int twin = cvRound(2 * opening.centre.y) - 1 - y;
@@ -97,6 +101,12 @@ cv::Mat window_of(const Scene& scene, const ApertureOptions& options) {
     }
   }
   return window;
+}
+
+cv::Mat window_of(const Scene& scene, const ApertureOptions& options) {
+  static LastImage<std::pair<std::optional<Opening>, cv::Size>> last;
+  const Opening opening(scene, options);
+  return last.get({opening, scene.image.size()}, [&] { return draw_window(opening, scene.image.size()); });
 }
 
 /// Whether part of the chosen instance would keep under half its contrast.

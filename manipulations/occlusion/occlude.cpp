@@ -70,10 +70,14 @@ class OvalRow {
   cv::Range touched;
   cv::Range covered;
 
+  /// How many pixels from `first` on, in whole blocks, are shut.
+  [[nodiscard, gnu::always_inline]] int shut_from(int first) const {
+    return first < covered.start ? 0 : std::max(covered.end - first, 0) / block * block;
+  }
+
   /// Whole blocks vectorise, where a short row's remainder would not.
   [[nodiscard, gnu::always_inline]] std::array<int, block> from(int first) const {
     std::array<int, block> open{};
-    if (first >= covered.start && first + block <= covered.end) return open;
 #pragma omp simd
     for (int x = 0; x < block; ++x) {
       const float u = start_.x + (first + x) * step_.x;
@@ -113,6 +117,11 @@ STIMFORGE_VECTORISED double hidden_by(const Oval oval, const cv::Mat& window, co
     const uchar* weight = subject.weight.ptr(y - subject.box.y) + area.x - subject.box.x;
     int sum = 0;
     for (int first = row.touched.start; first < row.touched.end; first += block) {
+      if (const int shut = row.shut_from(first); shut > 0) {
+        for (int x = first; x < first + shut; ++x) sum += static_cast<std::uint16_t>(weight[x] * open[x]);
+        first += shut - block;
+        continue;
+      }
       const auto left = row.from(first);
       const auto add = [&](int x) { return weight[first + x] * std::max(open[first + x] - left[x], 0); };
       if (first + block <= area.width) {
@@ -134,6 +143,11 @@ STIMFORGE_VECTORISED void close(const Oval oval, cv::Mat& window) {
     const OvalRow row(oval, area.x, area.width, y);
     uchar* __restrict open = window.ptr(y) + area.x;
     for (int first = row.touched.start; first < row.touched.end; first += block) {
+      if (const int shut = row.shut_from(first); shut > 0) {
+        std::fill_n(open + first, shut, 0);
+        first += shut - block;
+        continue;
+      }
       const auto left = row.from(first);
 #pragma omp simd
       for (int x = 0; x < block; ++x)

@@ -118,7 +118,14 @@ def study_costs(folder, count):
     for decoder in ["svm", "ridge", "logistic"]:
         flags = ["--labels", table, "--decoder", decoder, "--repetitions", 1]
         commands[f"decode, {decoder}, one repetition"] = ["decode", features, *flags]
-    return {task: process_cost(STIMFORGE, *words, "--out", folder / "out", runs=1) for task, words in commands.items()}
+    costs = {task: process_cost(STIMFORGE, *words, "--out", folder / "out", runs=1) for task, words in commands.items()}
+    calls = {
+        "behavior": f"sf.behavior({str(folder / 'humans.csv')!r})",
+        "decode, svm, one repetition": f"sf.decode(numpy.load({str(features)!r}), {str(table)!r}, repetitions=1)",
+    }
+    for task, call in calls.items():
+        costs[f"{task}, from Python"] = process_cost(PYTHON, "-c", f"import numpy, stimforge as sf; {call}", runs=1)
+    return costs
 
 
 def scale_rows(scratch):

@@ -1,4 +1,5 @@
 #include "saved.hpp"
+#include "stimforge/manipulations/color/support/lightness.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -70,6 +71,21 @@ TEST_CASE("match_histogram gives each image the average histogram, to the pixel"
     for (const cv::Mat& image : images)
       CHECK(cv::norm(histogram(luma(image)), histogram(luma(images[0]))) == 0);
   }
+}
+
+TEST_CASE("colours whose luma lies halfway between two levels are saved with the luma that they are given") {
+  cv::Mat3b colors;
+  for (int red = 100; red < 160; ++red) {
+    for (int green = 100; green < 160; ++green) {
+      for (int blue = 100; blue < 160; ++blue) {
+        if ((299 * red + 587 * green + 114 * blue) % 1000 == 500)
+          colors.push_back(cv::Vec3b(red, green, blue));
+      }
+    }
+  }
+  const cv::Mat wanted = flat_image(colors.size(), CV_32FC1, 131);
+  CHECK(max_difference(luma(to_bytes(with_lightness(to_float(colors), wanted, Lightness::luma))), wanted) <
+        0.45);
 }
 
 TEST_CASE("match_histogram keeps the order of levels, and an image that has the histogram already") {

@@ -18,8 +18,10 @@ STIMFORGE_VECTORISED void take_value(const float* rgb, int count, float* __restr
 }
 
 STIMFORGE_VECTORISED void shift_luma(const float* rgb, const float* luma, int count, float* __restrict out) {
+  // Otherwise all three channels could lie halfway between levels, and round the same way to another luma.
+  constexpr float nearly_all = 0.9998F;
   for (std::ptrdiff_t x = 0; x < count; ++x)
-    add_chroma(rgb + 3 * x, weighted(rgb + 3 * x, luma_weights), 1, luma[x], out + 3 * x);
+    add_chroma(rgb + 3 * x, weighted(rgb + 3 * x, luma_weights), nearly_all, luma[x], out + 3 * x);
 }
 
 /// Scaling keeps the chromaticity, or HSV's saturation.

@@ -1,7 +1,11 @@
 #include "stimforge/manipulations/shape/support/ink.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 #include <opencv2/imgproc.hpp>
 
+#include "stimforge/core/last_image.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -25,15 +29,24 @@ STIMFORGE_VECTORISED void ink_row(const uchar* coverage, std::ptrdiff_t count, i
   }
 }
 
+cv::Mat plain_ground(cv::Size size, int type, double level) {
+  static LastImage<std::tuple<cv::Size, int, double>> last;
+  return last.get({size, type, level}, [&] { return flat_image(size, type, level); });
+}
+
 }  // namespace
 
 Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options, double overhang) {
-  const auto flat = [&] { return flat_image(shape.size(), scene.image.type(), options.level); };
+  const int type = scene.image.type();
   const bool is_plain = options.background == ShapeBackground::plain || scene.ground.empty();
-  if (is_plain) scene.ground = flat();
-  scene.image = is_plain ? flat() : scene.ground.clone();
+  if (is_plain) scene.ground = plain_ground(shape.size(), type, options.level);
+  scene.image = cv::Mat(shape.size(), type);
   const cv::Rect inked = cv::boundingRect(shape);
-  for (int y = inked.y; y < inked.br().y; ++y) {
+  for (int y = 0; y < shape.rows; ++y) {
+    // One row of a plain ground does for all, and stays in the cache.
+    std::copy_n(scene.ground.ptr<float>(is_plain ? 0 : y), shape.cols * scene.image.channels(),
+                scene.image.ptr<float>(y));
+    if (y < inked.y || y >= inked.br().y) continue;
     ink_row(shape.ptr(y, inked.x), inked.width, scene.image.channels(), static_cast<float>(options.ink),
             scene.image.ptr<float>(y, inked.x));
   }
