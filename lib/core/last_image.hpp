@@ -7,7 +7,7 @@
 namespace stimforge {
 
 /// Keeps the image that was last made, since the next stimulus of a set usually needs the same. It is shared,
-/// so it must never be written into. Safe to call from many threads.
+/// so it must never be written into, or become part of a scene. Safe to call from many threads.
 template <typename Key>
 class LastImage {
  public:

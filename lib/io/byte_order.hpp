@@ -9,7 +9,7 @@ namespace stimforge {
 
 /// Of up to four bytes, the most significant first.
 template <typename Iterator>
-std::uint32_t number_from_bytes(Iterator first, Iterator end) {
+std::uint32_t number_from_bytes(const Iterator& first, const Iterator& end) {
   return std::accumulate(first, end, std::uint32_t{0},
                          [](std::uint32_t value, unsigned char byte) { return value << 8 | byte; });
 }

@@ -1,11 +1,9 @@
 #include "stimforge/manipulations/shape/support/ink.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include <opencv2/imgproc.hpp>
 
-#include "stimforge/core/last_image.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -29,17 +27,12 @@ STIMFORGE_VECTORISED void ink_row(const uchar* coverage, std::ptrdiff_t count, i
   }
 }
 
-cv::Mat plain_ground(cv::Size size, int type, double level) {
-  static LastImage<std::tuple<cv::Size, int, double>> last;
-  return last.get({size, type, level}, [&] { return flat_image(size, type, level); });
-}
-
 }  // namespace
 
 Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options, double overhang) {
   const int type = scene.image.type();
   const bool is_plain = options.background == ShapeBackground::plain || scene.ground.empty();
-  if (is_plain) scene.ground = plain_ground(shape.size(), type, options.level);
+  if (is_plain) scene.ground = flat_image(shape.size(), type, options.level);
   scene.image = cv::Mat(shape.size(), type);
   const cv::Rect inked = cv::boundingRect(shape);
   for (int y = 0; y < shape.rows; ++y) {
