@@ -10,6 +10,18 @@
 #include "support/scenes.hpp"
 
 namespace stimforge::test {
+namespace {
+
+void write_with_libpng(const Path& path, const cv::Mat& pixels, png_uint_32 format) {
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  png.width = pixels.cols;
+  png.height = pixels.rows;
+  png.format = format;
+  REQUIRE(png_image_write_to_file(&png, path.c_str(), 0, pixels.data, 0, nullptr) != 0);
+}
+
+}  // namespace
 
 TEST_CASE("libpng reads back every kind of picture that is encoded") {
   Random random(5);
@@ -45,12 +57,7 @@ TEST_CASE("a 16-bit label is kept, and a mask that could mean two things is an e
   const cv::Mat object = blob_mask({40, 30}) == 255;
   cv::Mat labels;
   object.convertTo(labels, CV_16U, 1.0 / 255);
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = 40;
-  png.height = 30;
-  png.format = PNG_FORMAT_LINEAR_Y;
-  REQUIRE(png_image_write_to_file(&png, (scratch / "m.png").c_str(), 0, labels.data, 0, nullptr) != 0);
+  write_with_libpng(scratch / "m.png", labels, PNG_FORMAT_LINEAR_Y);
   CHECK(max_difference(read_mask(scratch / "m.png"), object) == 0);
 
   const auto error = [&](const cv::Mat& mask) {
@@ -81,12 +88,7 @@ TEST_CASE("an alpha channel is the mask only if it cuts something out") {
   const auto read = [&](const cv::Mat& gray, const cv::Mat& alpha) {
     cv::Mat both;
     cv::merge(std::vector{gray, alpha}, both);
-    png_image png{};
-    png.version = PNG_IMAGE_VERSION;
-    png.width = 40;
-    png.height = 30;
-    png.format = PNG_FORMAT_GA;
-    REQUIRE(png_image_write_to_file(&png, (scratch / "m.png").c_str(), 0, both.data, 0, nullptr) != 0);
+    write_with_libpng(scratch / "m.png", both, PNG_FORMAT_GA);
     return read_mask(scratch / "m.png");
   };
   cv::Mat1b even(object.size(), 255);

@@ -49,8 +49,7 @@ std::vector<std::string> list_labels(const Path& folder) {
   for (const std::string& file : files) stems.insert(Path(file).stem());
   const auto is_mask = [](const std::string& file) { return has_ending(file, mask_endings); };
   const auto has_photo = [&](const std::string& file) {
-    return is_mask(file) &&
-           stems.contains(Path(file.substr(0, file.size() - mask_endings.begin()->size())).filename());
+    return is_mask(file) && stems.contains(photo_stem(file));
   };
   if (std::ranges::any_of(files, has_photo)) std::erase_if(files, std::not_fn(is_mask));
   return files;

@@ -13,12 +13,6 @@ namespace {
 
 using Names = std::set<std::string>;
 
-std::string photo_stem(const std::string& label) {
-  const std::string name = Path(label).filename();
-  if (!has_ending(name, mask_endings)) return Path(name).stem();
-  return name.substr(0, name.size() - mask_endings.begin()->size());
-}
-
 /// The folders of `file`, and the last two of `root`, which is enough for images/train and train/images.
 Names folder_names(const Path& root, const Path& file) {
   Names names = {root.filename(), root.parent_path().filename()};
@@ -81,6 +75,12 @@ class Matcher {
 };
 
 }  // namespace
+
+std::string photo_stem(const std::string& label) {
+  const std::string name = Path(label).filename();
+  if (!has_ending(name, mask_endings)) return Path(name).stem();
+  return name.substr(0, name.size() - mask_endings.begin()->size());
+}
 
 std::vector<Photo> match_photos(const Path& folder, const std::vector<std::string>& labels,
                                 const Path& images) {
