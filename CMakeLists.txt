@@ -39,8 +39,9 @@ include(cmake/Embed.cmake)
 include(cmake/LoadedLibrary.cmake)
 
 # Each layer may use only the ones before it.
-foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator manipulations lib/dataset lib/imageset
-              lib/exports lib/features lib/stats lib/decode lib/behavior lib/report lib/study lib/audit apps/cli)
+foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator manipulations lib/dataset lib/selection
+              lib/imageset lib/exports lib/features lib/stats lib/decode lib/behavior lib/report lib/study lib/audit
+              apps/cli)
   add_subdirectory(${layer})
 endforeach()
 

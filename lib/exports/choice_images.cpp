@@ -11,7 +11,7 @@
 #include "stimforge/core/resample.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/imageset/imageset.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/toml_section.hpp"
 

@@ -7,8 +7,8 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/exports/formats.hpp"
-#include "stimforge/imageset/factors.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/recipes/factors.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/temporary_folder.hpp"
 

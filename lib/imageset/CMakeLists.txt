@@ -1,4 +1,4 @@
-stimforge_module(imageset PUBLIC stimforge::dataset
+stimforge_module(imageset PUBLIC stimforge::selection
   PRIVATE stimforge::render OpenCV::imgproc nlohmann_json::nlohmann_json TBB::tbb)
 stimforge_embed(stimforge_imageset builtin_recipes recipes/*.toml)
 stimforge_embed(stimforge_imageset gallery_files gallery/*)

@@ -13,7 +13,7 @@
 #include "stimforge/dataset/mask_files.hpp"
 #include "stimforge/dataset/mask_names.hpp"
 #include "stimforge/dataset/own_mask.hpp"
-#include "stimforge/imageset/parallel_progress.hpp"
+#include "stimforge/imageset/run/parallel_progress.hpp"
 
 namespace stimforge {
 namespace {

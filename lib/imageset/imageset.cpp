@@ -4,7 +4,7 @@
 #include "stimforge/core/padding.hpp"
 #include "stimforge/dataset/folder.hpp"
 #include "stimforge/dataset/own_mask.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {

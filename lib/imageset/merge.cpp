@@ -3,14 +3,14 @@
 #include <set>
 
 #include "stimforge/core/error.hpp"
-#include "stimforge/imageset/gallery.hpp"
 #include "stimforge/imageset/generate.hpp"
-#include "stimforge/imageset/item.hpp"
-#include "stimforge/imageset/parallel_progress.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
-#include "stimforge/imageset/recorded_folders.hpp"
-#include "stimforge/imageset/set_folder.hpp"
-#include "stimforge/imageset/shard_parts.hpp"
+#include "stimforge/imageset/rerun/recorded_folders.hpp"
+#include "stimforge/imageset/review/gallery.hpp"
+#include "stimforge/imageset/run/item.hpp"
+#include "stimforge/imageset/run/parallel_progress.hpp"
+#include "stimforge/imageset/shards/shard_parts.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 
 namespace stimforge {
 namespace {

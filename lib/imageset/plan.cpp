@@ -6,13 +6,13 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/dataset/annotations.hpp"
-#include "stimforge/dataset/donors.hpp"
 #include "stimforge/dataset/download/photo_downloader.hpp"
 #include "stimforge/dataset/folder.hpp"
-#include "stimforge/dataset/selection.hpp"
-#include "stimforge/dataset/source_ids.hpp"
-#include "stimforge/imageset/other_set.hpp"
-#include "stimforge/imageset/selection_origin.hpp"
+#include "stimforge/imageset/store/other_set.hpp"
+#include "stimforge/imageset/store/selection_origin.hpp"
+#include "stimforge/selection/donors.hpp"
+#include "stimforge/selection/selection.hpp"
+#include "stimforge/selection/source_ids.hpp"
 
 namespace stimforge {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "stimforge/core/progress.hpp"
-#include "stimforge/dataset/selection_table.hpp"
-#include "stimforge/dataset/source.hpp"
 #include "stimforge/imageset/recipe.hpp"
+#include "stimforge/selection/selection_table.hpp"
+#include "stimforge/selection/source.hpp"
 
 namespace stimforge {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "stimforge/dataset/donor_pool.hpp"
-#include "stimforge/imageset/factors.hpp"
+#include "stimforge/imageset/recipes/factors.hpp"
 #include "stimforge/operator/chain.hpp"
+#include "stimforge/selection/donor_pool.hpp"
 
 namespace stimforge {
 

@@ -7,13 +7,13 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/dataset/selection_table.hpp"
-#include "stimforge/imageset/earlier_format.hpp"
-#include "stimforge/imageset/file_check.hpp"
-#include "stimforge/imageset/parallel_progress.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
-#include "stimforge/imageset/runner.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/rerun/earlier_format.hpp"
+#include "stimforge/imageset/run/parallel_progress.hpp"
+#include "stimforge/imageset/run/runner.hpp"
+#include "stimforge/imageset/store/file_check.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
+#include "stimforge/selection/selection_table.hpp"
 
 namespace stimforge {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stimforge/imageset/manifest_index.hpp"
 #include "stimforge/imageset/plan.hpp"
+#include "stimforge/imageset/store/manifest_index.hpp"
 
 namespace stimforge {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/store/manifest.hpp"
 #include "stimforge/report/report.hpp"
 #include "stimforge/study/readouts.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "stimforge/core/error.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 
 namespace stimforge::analysis {

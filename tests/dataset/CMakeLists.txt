@@ -1,2 +1,2 @@
 find_package(PNG REQUIRED)
-stimforge_tests(stimforge::dataset OpenCV::imgproc PNG::PNG nlohmann_json::nlohmann_json)
+stimforge_tests(stimforge::selection OpenCV::imgproc PNG::PNG nlohmann_json::nlohmann_json)

@@ -1,4 +1,4 @@
-#include "stimforge/dataset/frame.hpp"
+#include "stimforge/selection/frame.hpp"
 
 #include <opencv2/imgproc.hpp>
 

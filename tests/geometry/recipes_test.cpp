@@ -5,7 +5,7 @@
 #include "geometry/saved.hpp"
 #include "imageset/rows.hpp"
 #include "imageset/sets.hpp"
-#include "stimforge/dataset/selection_table.hpp"
+#include "stimforge/selection/selection_table.hpp"
 
 namespace stimforge::test {
 namespace {

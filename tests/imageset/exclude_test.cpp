@@ -1,5 +1,5 @@
 #include "imageset/own_images.hpp"
-#include "stimforge/dataset/selection_table.hpp"
+#include "stimforge/selection/selection_table.hpp"
 
 namespace stimforge::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "stimforge/imageset/flags.hpp"
+#include "stimforge/imageset/review/flags.hpp"
 
 #include <regex>
 #include <set>
@@ -29,7 +29,7 @@ TEST_CASE("the gallery can explain every flag that the library raises") {
       if (entry.is_regular_file()) add_names(entry.path(), raising, raised);
     }
   }
-  add_names(source_path("lib/dataset/donor_pool.cpp"), std::regex(R"re("donor_[a-z_]+")re"), raised);
+  add_names(source_path("lib/selection/donor_pool.cpp"), std::regex(R"re("donor_[a-z_]+")re"), raised);
   CHECK(raised.size() > 20);
   for (const std::string& flag : raised) CHECK_MESSAGE(flag_meanings().contains(flag), flag);
 }

@@ -1,8 +1,8 @@
 // format_1/ is a set as format version 1 wrote it. Every later release must open it, so never regenerate it.
 #include "imageset/sets.hpp"
-#include "stimforge/dataset/selection_table.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
+#include "stimforge/selection/selection_table.hpp"
 
 namespace stimforge::test {
 

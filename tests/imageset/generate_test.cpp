@@ -2,8 +2,8 @@
 
 #include "imageset/sets.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/imageset/contact_sheet.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/review/contact_sheet.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/image.hpp"
 #include "support/scenes.hpp"

@@ -1,11 +1,11 @@
 #include "imageset/sets.hpp"
 #include "stimforge/dataset/folder.hpp"
 #include "stimforge/dataset/listing.hpp"
-#include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/merge.hpp"
-#include "stimforge/imageset/runner.hpp"
+#include "stimforge/imageset/run/runner.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/image.hpp"
+#include "stimforge/selection/selection_table.hpp"
 #include "support/process.hpp"
 #include "support/scenes.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "imageset/sets.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/image.hpp"
 #include "support/scenes.hpp"

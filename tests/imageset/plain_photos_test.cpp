@@ -4,10 +4,10 @@
 #include "imageset/sets.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/imageset.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/image.hpp"
+#include "stimforge/selection/selection_table.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::test {

@@ -1,7 +1,7 @@
 #include "imageset/sets.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/dataset/selection_table.hpp"
 #include "stimforge/imageset/imageset.hpp"
+#include "stimforge/selection/selection_table.hpp"
 
 namespace stimforge::test {
 namespace {

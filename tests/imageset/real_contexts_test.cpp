@@ -3,7 +3,7 @@
 #include "imageset/sets.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/store/manifest.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::test {

@@ -2,7 +2,7 @@
 #include "imageset/own_images.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/imageset/merge.hpp"
-#include "stimforge/imageset/runner.hpp"
+#include "stimforge/imageset/run/runner.hpp"
 
 namespace stimforge::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stimforge/imageset/manifest.hpp"
+#include "stimforge/imageset/store/manifest.hpp"
 
 namespace stimforge::test {
 

@@ -1,6 +1,6 @@
 // What a user adds to selection.csv, by hand or from the page: vetoed donors, and columns of their own.
 #include "imageset/own_images.hpp"
-#include "stimforge/imageset/contact_sheet.hpp"
+#include "stimforge/imageset/review/contact_sheet.hpp"
 #include "stimforge/io/table.hpp"
 
 namespace stimforge::test {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "commands/planning.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "support/command.hpp"
 #include "support/console.hpp"

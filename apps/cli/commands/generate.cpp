@@ -1,7 +1,7 @@
 #include "stimforge/imageset/generate.hpp"
 
 #include "commands/planning.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "support/console.hpp"
 

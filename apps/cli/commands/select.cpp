@@ -1,7 +1,7 @@
 #include "commands/planning.hpp"
-#include "stimforge/imageset/contact_sheet.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
-#include "stimforge/imageset/set_folder.hpp"
+#include "stimforge/imageset/review/contact_sheet.hpp"
+#include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "support/console.hpp"
 

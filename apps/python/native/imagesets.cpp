@@ -3,9 +3,9 @@
 #include "interruptible.hpp"
 #include "options.hpp"
 #include "registry.hpp"
-#include "stimforge/imageset/contact_sheet.hpp"
 #include "stimforge/imageset/demo.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
+#include "stimforge/imageset/review/contact_sheet.hpp"
 #include "stimforge/imageset/verify.hpp"
 
 namespace stimforge::python {

@@ -1,0 +1,68 @@
+#include "stimforge/imageset/review/sharing.hpp"
+
+#include <fmt/core.h>
+
+#include "stimforge/core/text.hpp"
+#include "stimforge/dataset/license.hpp"
+
+namespace stimforge {
+namespace {
+
+/// How many of the stimuli have each combination of terms.
+std::map<LicenseTerms, std::size_t> count_terms(const Plan& plan,
+                                                const std::vector<const Condition*>& conditions) {
+  // Conditions that use the same photos are counted together, since there may be thousands.
+  using Use = std::tuple<std::string, int, std::set<DonorKind>>;
+  std::map<Use, std::size_t> uses;
+  for (const Condition* condition : conditions)
+    ++uses[{condition->own_sources(), condition->varies() ? plan.recipe.views : 1, condition->donor_kinds()}];
+  std::map<LicenseTerms, std::size_t> counts;
+  for (const auto& [use, count] : uses) {
+    const auto& [sources, views, kinds] = use;
+    for (const Source& source : plan.sources) {
+      if (source.vetoed || source.condition != sources) continue;
+      for (int view = 0; view < views; ++view)
+        counts[source.terms_with(plan.donor_pool.get(), kinds, view)] += count;
+    }
+  }
+  return counts;
+}
+
+}  // namespace
+
+void note_unshareable(const Plan& plan, const std::vector<const Condition*>& conditions,
+                      const Progress& progress) {
+  std::size_t all = 0;
+  std::size_t unalterable = 0;
+  std::size_t incompatible = 0;
+  std::size_t unknown = 0;
+  for (const auto& [terms, count] : count_terms(plan, conditions)) {
+    all += count;
+    if (terms.no_derivatives) {
+      unalterable += count;
+    } else if (terms.non_commercial && terms.stays_commercial) {
+      incompatible += count;
+    } else if (terms.is_unknown) {
+      unknown += count;
+    }
+  }
+  std::vector<std::string> causes;
+  if (unalterable > 0)
+    causes.push_back(fmt::format("a photo's licence forbids altered versions ({})", unalterable));
+  if (incompatible > 0)
+    causes.push_back(fmt::format("their photos' licences cannot be combined ({})", incompatible));
+  if (!causes.empty()) {
+    progress.note(
+        fmt::format("{} of the set's {} stimuli cannot be shared, because {}. For a set that can, give "
+                    "--licenses shareable.",
+                    unalterable + incompatible, all, join(causes, " or ")));
+  }
+  if (unknown > 0) {
+    progress.note(
+        fmt::format("Before you share the set, check the manifest: stimforge does not know the licence of {} "
+                    "of its stimuli.",
+                    unknown));
+  }
+}
+
+}  // namespace stimforge

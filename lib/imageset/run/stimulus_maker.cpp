@@ -1,0 +1,160 @@
+#include "stimforge/imageset/run/stimulus_maker.hpp"
+
+#include <algorithm>
+
+#include "stimforge/core/error.hpp"
+#include "stimforge/core/pixels.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/imageset/run/provenance.hpp"
+#include "stimforge/io/image.hpp"
+#include "stimforge/io/sha256.hpp"
+#include "stimforge/render/mesh.hpp"
+#include "stimforge/selection/selection_table.hpp"
+
+namespace stimforge {
+namespace {
+
+std::vector<std::string> prefixes_of(const Chain& chain) {
+  std::vector<std::string> prefixes;
+  std::string text;
+  for (const Step& step : chain) prefixes.push_back(text += to_string(step) + '\n');
+  return prefixes;
+}
+
+Random random_for(const Plan& plan, const Item& item) {
+  return Random(plan.recipe.seed).stream("steps").stream(item.source->id).stream(item.view);
+}
+
+template <typename Number>
+void add_rect(const std::string& name, const cv::Rect_<Number>& rect, ManifestRow& row) {
+  for (const auto& [suffix, value] :
+       {std::pair{"_x", rect.x}, {"_y", rect.y}, {"_width", rect.width}, {"_height", rect.height}}) {
+    row[name + suffix] = fmt::format("{:.7g}", static_cast<double>(value));
+  }
+}
+
+}  // namespace
+
+StimulusMaker::StimulusMaker(const Plan& plan, const SetTargets& targets, const Item& item, MeshCache& meshes)
+    : plan_(plan), targets_(targets), item_(item), source_(*item.source), meshes_(meshes) {
+  const std::string bytes = read_file(source_.dataset->path_of(source_.photo()));
+  framed_ =
+      frame_photo(*source_.dataset, source_.instance(), plan.recipe.frame_for(source_.condition), bytes);
+  framed_.scene.flags = source_.flags;
+  inputs_digest_ = inputs_digest(source_, bytes);
+  photo_digest_ = sha256(bytes);
+  for (const Condition* condition : item.conditions) {
+    for (const std::string& prefix : prefixes_of(condition->chain)) ++shared_[prefix].first;
+  }
+}
+
+Supplies StimulusMaker::supplies_for(const Condition& condition, Stage& stage) {
+  Supplies supplies;
+  supplies.target = [&](std::size_t index) { return targets_.target(condition, index); };
+  supplies.donor = [&](DonorKind kind) {
+    if (!source_.donors.contains(kind)) fail("it asks for a donor that its declaration does not mention");
+    const Donor& donor = source_.donors.at(kind)[item_.view];
+    if (std::ranges::count(stage.donors, &donor) == 0) stage.donors.push_back(&donor);
+    cv::Mat& pixels = donor_pixels_[kind];
+    if (pixels.empty())
+      pixels = read_donor(*plan_.donor_pool, donor, plan_.recipe.frame.color == FrameOptions::Color::gray);
+    return pixels;
+  };
+  if (!source_.mesh.empty())
+    supplies.mesh = [&] {
+      return stage.mesh = meshes_.load(path_within(plan_.mesh_folder, source_.mesh), plan_.mesh_folder);
+    };
+  return supplies;
+}
+
+StimulusMaker::Stage StimulusMaker::run(const Condition& condition, std::size_t steps) {
+  const Chain& chain = condition.chain;
+  const Random random = random_for(plan_, item_);
+  const std::vector<std::string> prefixes = prefixes_of(chain);
+  Stage stage{framed_.scene};
+  for (std::size_t index = 0; index < steps; ++index) {
+    auto& [users, result] = shared_[prefixes[index]];
+    if (result) {
+      stage = *result;
+    } else {
+      Supplies supplies = supplies_for(condition, stage);
+      supplies.gain = targets_.gain(condition, index);
+      stage.scene = apply_step(chain, index, stage.scene, random, supplies);
+    }
+    result = --users > 0 ? std::optional(stage) : std::nullopt;
+  }
+  return stage;
+}
+
+ManifestRow StimulusMaker::describe(const Condition& condition, const Stage& stage) {
+  ManifestRow row = planned_cells(plan_, item_, condition, stage.donors);
+  row["pixels_per_degree"] = fmt::format("{}", stage.scene.pixels_per_degree);
+  if (!framed_.window.empty()) add_rect("crop", framed_.window, row);
+  if (!stage.scene.mask.empty()) add_rect("box", stage.scene.box, row);
+  if (!stage.scene.picture.empty()) add_rect("picture", stage.scene.picture, row);
+  if (stage.mesh) row.insert({{"mesh", source_.mesh}, {"mesh_credit", stage.mesh->credit}});
+  std::set<std::string> flags = stage.scene.flags;
+  for (const Donor* donor : stage.donors) flags.insert(donor->flags.begin(), donor->flags.end());
+  std::string& digest = digests_[{row["donor_image_id"], row["mesh"]}];
+  if (digest.empty())
+    digest =
+        stimulus_inputs_digest(plan_, source_, inputs_digest_, row["donor_image_id"], row["mesh"], meshes_);
+  row["inputs_sha256"] = digest;
+  row["photo_sha256"] = photo_digest_;
+  std::vector<std::string> of_donors;
+  for (const Donor* donor : stage.donors) {
+    std::string& known = donor_digests_[donor];
+    if (known.empty())
+      known = sha256(read_file(plan_.donor_pool->path_of(plan_.donor_pool->photos[donor->photo])));
+    of_donors.push_back(known);
+  }
+  row["donor_sha256"] = join(of_donors, "|");
+  row["flags"] = join_flags(flags);
+  row.insert(stage.scene.drawn.begin(), stage.scene.drawn.end());
+  return row;
+}
+
+void StimulusMaker::add_mask(const cv::Mat& mask, Stimulus& stimulus) {
+  const bool is_the_sources = mask.data == framed_.scene.mask.data;
+  std::string digest = is_the_sources ? source_mask_digest_ : "";
+  if (digest.empty()) {
+    stimulus.mask_png = encode_png(mask);
+    digest = sha256(stimulus.mask_png);
+  }
+  if (is_the_sources) source_mask_digest_ = digest;
+  stimulus.row["mask"] = mask_name(is_the_sources ? source_.id : stimulus.row["stimulus_id"]);
+  stimulus.row["mask_sha256"] = digest;
+}
+
+Contribution StimulusMaker::measure(const Condition& condition, std::size_t index) {
+  return with_context(condition.name, [&] {
+    Stage stage = run(condition, index);
+    if (takes_gain(condition.chain[index])) {
+      return Contribution{&condition,
+                          index,
+                          {},
+                          {},
+                          fitting_gain(condition.chain, index, stage.scene, random_for(plan_, item_),
+                                       supplies_for(condition, stage))};
+    }
+    return Contribution{&condition, index, measure_step(condition.chain[index], stage.scene),
+                        describe(condition, stage).at("inputs_sha256")};
+  });
+}
+
+Stimulus StimulusMaker::make(const Condition& condition) {
+  const Stage stage = with_context(condition.name, [&] { return run(condition, condition.chain.size()); });
+  if (source_.dataset->kind == Dataset::Kind::meshes && !stage.mesh) {
+    fail("{}: the source is only a mesh, and no step of this condition draws it", condition.name);
+  }
+  Stimulus stimulus{describe(condition, stage), encode_png(to_bytes(stage.scene.image)), {}};
+  stimulus.row["sha256"] = sha256(stimulus.png);
+  if (!stage.scene.mask.empty()) add_mask(stage.scene.mask, stimulus);
+  if (const std::string digest = targets_.digest(condition); !digest.empty())
+    stimulus.row[target_column] = digest;
+  // As a table reads them back, so that a resumed or merged set has the same bytes.
+  for (auto& [column, cell] : stimulus.row) cell = std::string(trim(cell));
+  return stimulus;
+}
+
+}  // namespace stimforge

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "stimforge/imageset/run/item.hpp"
+#include "stimforge/imageset/run/mesh_cache.hpp"
+#include "stimforge/imageset/run/set_targets.hpp"
+#include "stimforge/imageset/store/manifest.hpp"
+
+namespace stimforge {
+
+struct Stimulus {
+  ManifestRow row;
+  std::string png;
+  /// Empty if there is no mask, or if an earlier stimulus of the item brought the same file.
+  std::string mask_png;
+};
+
+/// Makes an item's stimuli. It reads each photo once, and computes steps that conditions share once.
+class StimulusMaker {
+ public:
+  StimulusMaker(const Plan& plan, const SetTargets& targets, const Item& item, MeshCache& meshes);
+
+  Stimulus make(const Condition& condition);
+  /// What the condition's set-wide step at `index` reads from this item.
+  Contribution measure(const Condition& condition, std::size_t index);
+
+ private:
+  /// A scene, with the supplies that went into it.
+  struct Stage {
+    Scene scene;
+    std::vector<const Donor*> donors = {};
+    std::shared_ptr<const Mesh> mesh = nullptr;
+  };
+  Stage run(const Condition& condition, std::size_t steps);
+  Supplies supplies_for(const Condition& condition, Stage& stage);
+  ManifestRow describe(const Condition& condition, const Stage& stage);
+  void add_mask(const cv::Mat& mask, Stimulus& stimulus);
+
+  const Plan& plan_;
+  const SetTargets& targets_;
+  const Item& item_;
+  const Source& source_;
+  MeshCache& meshes_;
+  FramedPhoto framed_;
+  std::string inputs_digest_;
+  std::string photo_digest_;
+  std::map<const Donor*, std::string> donor_digests_;
+  /// By donor and mesh.
+  std::map<std::pair<std::string, std::string>, std::string> digests_;
+  std::string source_mask_digest_;
+  std::map<DonorKind, cv::Mat> donor_pixels_;
+  /// By the text of a chain's first steps: how many conditions yet to be made begin so, and their result.
+  std::map<std::string, std::pair<int, std::optional<Stage>>> shared_;
+};
+
+}  // namespace stimforge

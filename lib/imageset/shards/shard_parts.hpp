@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "stimforge/core/progress.hpp"
+#include "stimforge/imageset/store/manifest_index.hpp"
+
+namespace stimforge {
+
+/// All the shards of one set, as the items of an unsharded run.
+class ShardParts {
+ public:
+  struct Item {
+    /// Of the shard that has its files.
+    Path folder;
+    int view;
+    std::vector<ManifestRow> rows;
+  };
+
+  /// A shard that is missing, repeated, unfinished or of another set is an error.
+  explicit ShardParts(const std::vector<Path>& folders);
+
+  /// That no shard is damaged or edited, and that all were made from the same inputs.
+  void check_contents(const std::vector<std::string>& columns, const Progress& progress) const;
+
+  /// In the order of their indices.
+  [[nodiscard]] const std::vector<IndexedSet>& parts() const { return parts_; }
+  [[nodiscard]] std::size_t items() const { return order_.size(); }
+  [[nodiscard]] Item item(std::size_t index) const;
+
+ private:
+  struct Place {
+    std::size_t part;
+    std::size_t item;
+  };
+  void find_order();
+
+  std::vector<IndexedSet> parts_;
+  std::vector<Place> order_;
+};
+
+}  // namespace stimforge

@@ -1,0 +1,20 @@
+#include "stimforge/imageset/store/file_check.hpp"
+
+#include "stimforge/io/sha256.hpp"
+
+namespace stimforge {
+
+bool FileCheck::has(const std::string& name, const std::string& digest) {
+  if (digest.empty()) return false;
+  const auto [file, is_new] = digests_.try_emplace(name);
+  if (is_new && stays_inside(name) && std::filesystem::is_regular_file(folder_ / name))
+    file->second = sha256(read_file(folder_ / name));
+  return file->second == digest;
+}
+
+bool FileCheck::has_files_of(const ManifestRow& row) {
+  return (row.at("mask").empty() || has(row.at("mask"), row.at("mask_sha256"))) &&
+         has(row.at("filename"), row.at("sha256"));
+}
+
+}  // namespace stimforge

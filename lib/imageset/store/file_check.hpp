@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "stimforge/imageset/store/manifest.hpp"
+
+namespace stimforge {
+
+/// Compares a set's files with their listed hashes, reading each file once.
+class FileCheck {
+ public:
+  explicit FileCheck(Path folder) : folder_(std::move(folder)) {}
+
+  /// Whether the file exists inside the folder with this SHA-256.
+  bool has(const std::string& name, const std::string& digest);
+  bool has_files_of(const ManifestRow& row);
+
+ private:
+  Path folder_;
+  /// By name. Empty for a missing file.
+  std::map<std::string, std::string> digests_;
+};
+
+}  // namespace stimforge

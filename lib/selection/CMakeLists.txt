@@ -1,0 +1,1 @@
+stimforge_module(selection PUBLIC stimforge::dataset stimforge::operator PRIVATE OpenCV::imgproc)

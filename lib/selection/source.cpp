@@ -1,0 +1,59 @@
+#include "stimforge/selection/source.hpp"
+
+#include "stimforge/core/box_fill.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/io/image.hpp"
+#include "stimforge/io/sha256.hpp"
+
+namespace stimforge {
+
+const std::vector<std::string>& donor_kind_names() {
+  static const std::vector<std::string> names = {"incongruent", "congruent", "same_category",
+                                                 "random_category", "next_category"};
+  return names;
+}
+
+cv::Mat read_donor(const Dataset& pool, const Donor& donor, bool gray) {
+  const Photo& photo = pool.photos[donor.photo];
+  if (donor.erased.empty()) return read_image(pool.path_of(photo), {.gray = gray}).flattened();
+  return tiled_over(read_image(pool.path_of(photo), {gray, photo.size}).flattened(), donor.erased);
+}
+
+LicenseTerms Source::terms_with(const Dataset* pool, const std::set<DonorKind>& kinds, int view) const {
+  LicenseTerms terms = license_terms(photo().license);
+  for (const auto& [kind, of_kind] : donors) {
+    if (kinds.contains(kind)) terms = terms.with(license_terms(pool->photos[of_kind[view].photo].license));
+  }
+  return terms;
+}
+
+std::string inputs_digest(const Source& source, std::string_view photo_bytes) {
+  std::string parts = sha256(photo_bytes);
+  for (const std::uint32_t index : source.photo().instances) {
+    const Instance& instance = source.dataset->instances[index];
+    if (instance.category != source.instance().category) continue;
+    const std::vector<RunMask::Run> runs = source.dataset->outline(instance).runs;
+    parts.append(reinterpret_cast<const char*>(runs.data()), runs.size() * sizeof(RunMask::Run));
+  }
+  return sha256(parts);
+}
+
+std::string make_source_id(const std::string& category, const std::string& photo_id,
+                           const std::string& condition) {
+  constexpr std::size_t longest_part = 24;
+  constexpr std::size_t hash_digits = 10;
+  const auto is_made_of = [](const std::string& text, std::string_view letters) {
+    return !text.empty() && text.size() <= longest_part &&
+           text.find_first_not_of(letters) == std::string::npos;
+  };
+  if (condition.empty() && is_made_of(category, "abcdefghijklmnopqrstuvwxyz") &&
+      is_made_of(photo_id, "0123456789")) {
+    return category + photo_id;
+  }
+  // The letter keeps a spreadsheet from reading the id as a number.
+  return letters_and_digits(category).substr(0, longest_part) +
+         letters_and_digits(Path(photo_id).stem().string()).substr(0, longest_part) + 'x' +
+         sha256(category + '\n' + photo_id + '\n' + condition).substr(0, hash_digits);
+}
+
+}  // namespace stimforge
