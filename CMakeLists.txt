@@ -32,11 +32,9 @@ endif()
 include(cmake/Sanitizers.cmake)
 include(cmake/MissingPackages.cmake)
 include(cmake/Dependencies.cmake)
-include(cmake/SmallLibraries.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Precompiled.cmake)
 include(cmake/Embed.cmake)
-include(cmake/LoadedLibrary.cmake)
 
 # Each layer may use only the ones before it.
 foreach(layer lib/core lib/io lib/arrays lib/spectral lib/render lib/operator manipulations lib/dataset lib/selection

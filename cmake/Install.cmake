@@ -1,7 +1,6 @@
 include(CMakePackageConfigHelpers)
 
-get_property(programs GLOBAL PROPERTY STIMFORGE_PROGRAMS)
-install(TARGETS ${programs})
+install(TARGETS stimforge)
 install(TARGETS stimforge_library EXPORT stimforge INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES LICENSE TYPE DOC RENAME copyright)
 

@@ -9,6 +9,13 @@ function(stimforge_compile_options target)
   endif()
 endfunction()
 
+# For code that only arranges the work of the layers below it, and builds twice as fast this way.
+function(stimforge_optimise_lightly target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 # stimforge_module(NAME [HEADERS kind] [PUBLIC libs...] [PRIVATE libs...]) builds the current folder as stimforge::NAME.
 # Its headers are reachable, as "stimforge/NAME/...", only by targets that link it: that enforces the layers.
 # HEADERS names its precompiled headers, by default those for images.
@@ -19,9 +26,15 @@ function(stimforge_module name)
   add_library(stimforge::${name} ALIAS stimforge_${name})
   set_property(GLOBAL APPEND PROPERTY STIMFORGE_MODULES ${name})
 
-  set(include_root "${PROJECT_BINARY_DIR}/include/${name}")
-  file(MAKE_DIRECTORY "${include_root}/stimforge")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${include_root}/stimforge/${name}" SYMBOLIC)
+  set(include_root "${PROJECT_BINARY_DIR}/layers/${name}")
+  # A one-line header stands for each real one, since not every system lets a user make symbolic links.
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.hpp)
+  foreach(header IN LISTS headers)
+    set(stand_in "${include_root}/stimforge/${name}/${header}")
+    cmake_path(GET stand_in PARENT_PATH folder)
+    file(RELATIVE_PATH real "${folder}" "${CMAKE_CURRENT_SOURCE_DIR}/${header}")
+    file(CONFIGURE OUTPUT "${stand_in}" CONTENT "#include \"${real}\"\n")
+  endforeach()
   target_include_directories(stimforge_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
 
   target_link_libraries(stimforge_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

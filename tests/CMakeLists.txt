@@ -27,8 +27,7 @@ function(stimforge_tests)
   target_link_libraries(test_${name} PRIVATE stimforge_test_support ${ARGN})
   stimforge_compile_options(test_${name})
   stimforge_reuse_headers(test_${name} tests)
-  # Test code itself is never the slow part, and builds twice as fast this way.
-  target_compile_options(test_${name} PRIVATE -O1)
+  stimforge_optimise_lightly(test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
     PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT ${test_seconds})

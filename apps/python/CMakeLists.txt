@@ -30,12 +30,11 @@ add_custom_command(OUTPUT "${package}/ops.py" "${package}/ops.pyi" DEPENDS stimf
   COMMAND "${Python_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/write_operators.py" $<TARGET_FILE:stimforge> "${package}")
 nanobind_add_stub(native_stub MODULE _native OUTPUT "${package}/_native.pyi" PYTHON_PATH "${package}" DEPENDS _native)
 
-get_property(programs GLOBAL PROPERTY STIMFORGE_PROGRAMS)
 add_custom_target(python_package ALL DEPENDS ${files} "${package}/ops.py")
-add_dependencies(python_package native_stub ${programs})
+add_dependencies(python_package native_stub stimforge)
 
 if(SKBUILD)
   install(TARGETS _native DESTINATION stimforge)
   install(DIRECTORY "${package}" DESTINATION . FILES_MATCHING REGEX "\\.(py|pyi|typed)$" PATTERN __pycache__ EXCLUDE)
-  install(TARGETS ${programs} DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  install(TARGETS stimforge DESTINATION "${SKBUILD_SCRIPTS_DIR}")
 endif()

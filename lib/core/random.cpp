@@ -5,7 +5,6 @@
 #include <numbers>
 #include <tuple>
 
-#include <Random123/philox.h>
 #include <opencv2/core/hal/hal.hpp>
 
 #include "stimforge/core/box_muller.hpp"
@@ -17,10 +16,18 @@ namespace {
 // The counter's second word keeps draws and the three kinds of derived key apart.
 enum Domain : std::uint64_t { draws, index_key, name_length_key, name_key };
 
-std::array<std::uint64_t, 4> philox(const std::array<std::uint64_t, 2>& key, std::uint64_t word,
+/// Philox 4x64 with ten rounds, from Salmon et al. (2011), "Parallel random numbers: as easy as 1, 2, 3".
+std::array<std::uint64_t, 4> philox(std::array<std::uint64_t, 2> key, std::uint64_t word,
                                     std::uint64_t domain) {
-  const auto block = r123::Philox4x64()({{word, domain, 0, 0}}, {{key[0], key[1]}});
-  return {block[0], block[1], block[2], block[3]};
+  std::array<std::uint64_t, 4> block = {word, domain, 0, 0};
+  for (int round = 0; round < 10; ++round) {
+    const __uint128_t first = __uint128_t{0xD2E7470EE14C6C93} * block[0];
+    const __uint128_t second = __uint128_t{0xCA5A826395121157} * block[2];
+    block = {static_cast<std::uint64_t>(second >> 64) ^ block[1] ^ key[0], static_cast<std::uint64_t>(second),
+             static_cast<std::uint64_t>(first >> 64) ^ block[3] ^ key[1], static_cast<std::uint64_t>(first)};
+    key = {key[0] + 0x9E3779B97F4A7C15, key[1] + 0xBB67AE8584CAA73B};
+  }
+  return block;
 }
 
 STIMFORGE_VECTORISED void to_normal_pairs(const float* logs, const float* turns, int count, float* first,

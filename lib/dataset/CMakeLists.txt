@@ -1,3 +1,4 @@
-stimforge_module(dataset PUBLIC stimforge::io PRIVATE OpenCV::imgproc simdjson::simdjson TBB::tbb)
-stimforge_load_on_use(stimforge_dataset download/http.cpp curl curl/curl.h)
-stimforge_load_on_use(stimforge_dataset labels/yolo_yaml.cpp yaml yaml.h)
+find_package(CURL 7.85 REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+
+stimforge_module(dataset PUBLIC stimforge::io PRIVATE OpenCV::imgproc simdjson::simdjson TBB::tbb CURL::libcurl PkgConfig::yaml)

@@ -9,4 +9,26 @@ cv::Mat StepInputs::donor(DonorKind kind) const {
   return supplies.donor(kind);
 }
 
+DeclarationBase::DeclarationBase(std::string_view name, std::string_view purpose, const std::any& defaults,
+                                 const decltype(Operator::run)& run) {
+  operator_.name = name;
+  operator_.purpose = purpose;
+  operator_.defaults = defaults;
+  operator_.run = run;
+}
+
+DeclarationBase::DeclarationBase(const DeclarationBase& other) = default;
+DeclarationBase& DeclarationBase::operator=(const DeclarationBase& other) = default;
+DeclarationBase::~DeclarationBase() = default;
+
+DeclarationBase::operator Operator() const { return operator_; }
+
+void DeclarationBase::add(const Parameter& parameter) { operator_.parameters.push_back(parameter); }
+
+void DeclarationBase::add_dependency(const std::vector<std::string>& parameters, std::string_view needs,
+                                     const decltype(Dependency::holds)& holds) {
+  for (const std::string& name : parameters)
+    operator_.dependencies.push_back({name, std::string(needs), holds});
+}
+
 }  // namespace stimforge

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "stimforge/core/random.hpp"
@@ -34,6 +35,9 @@ struct Dependency {
   std::function<bool(const std::any& options, Region)> holds;
 };
 
+/// What a condition's images are for in an experiment.
+enum class Role { sample, mask };
+
 /// An operator with its options type erased. Build one with Declaration.
 struct Operator {
   std::string name;
@@ -52,6 +56,8 @@ struct Operator {
   bool comes_last = false;
   /// Whether its result depends on its random stream. Only such conditions have more than one view.
   bool is_random = false;
+  /// A condition that uses a mask operator is shown after samples, and is never scored.
+  Role role = Role::sample;
   /// The keys it may set in Scene::drawn, which become manifest columns.
   std::vector<std::string> records;
   std::vector<Parameter> parameters;
@@ -81,133 +87,148 @@ struct Operator {
   std::string requirement;
 };
 
+/// The part of a Declaration that does not depend on its options, and so is compiled once.
+class DeclarationBase {
+ public:
+  DeclarationBase(const DeclarationBase& other);
+  DeclarationBase& operator=(const DeclarationBase& other);
+  ~DeclarationBase();
+
+  operator Operator() const;
+
+ protected:
+  DeclarationBase(std::string_view name, std::string_view purpose, const std::any& defaults,
+                  const decltype(Operator::run)& run);
+  void add(const Parameter& parameter);
+  void add_dependency(const std::vector<std::string>& parameters, std::string_view needs,
+                      const decltype(Dependency::holds)& holds);
+
+  Operator& declared() { return operator_; }
+
+ private:
+  Operator operator_;
+};
+
 /// Declares an operator once, beside its code. Step parsing, help and the reference page derive from it.
 template <typename Options>
-class Declaration {
+class Declaration : public DeclarationBase {
  public:
-  using Function = std::function<Scene(const Scene&, const Options&, StepInputs&)>;
-
-  Declaration(std::string name, std::string purpose, Function function) {
-    operator_.name = std::move(name);
-    operator_.purpose = std::move(purpose);
-    operator_.defaults = Options{};
-    operator_.run = [function = std::move(function)](const Scene& scene, const std::any& options,
-                                                     StepInputs& inputs) {
-      return function(scene, typed(options), inputs);
-    };
-  }
+  /// `function` takes a Scene, the Options and the StepInputs, and returns a Scene.
+  template <typename Function>
+  Declaration(std::string_view name, std::string_view purpose, Function function)
+      : DeclarationBase(name, purpose, Options{},
+                        [function](const Scene& scene, const std::any& options, StepInputs& inputs) mutable {
+                          return function(scene, typed(options), inputs);
+                        }) {}
 
   Declaration& regions(std::vector<Region> regions) {
-    operator_.regions = std::move(regions);
+    declared().regions = std::move(regions);
     return *this;
   }
   Declaration& needs_mask() {
-    operator_.needs_mask = true;
+    declared().needs_mask = true;
     return *this;
   }
   Declaration& changes_mask() {
-    operator_.changes_mask = true;
+    declared().changes_mask = true;
     return *this;
   }
   Declaration& moves_object() {
-    operator_.moves_object = true;
+    declared().moves_object = true;
     return changes_mask();
   }
   Declaration& spans_frame() {
-    operator_.spans_frame = true;
+    declared().spans_frame = true;
     return *this;
   }
   Declaration& needs_color() {
-    operator_.needs_color = true;
+    declared().needs_color = true;
     return *this;
   }
   Declaration& comes_last() {
-    operator_.comes_last = true;
+    declared().comes_last = true;
     return *this;
   }
   Declaration& example(std::string step) {
-    operator_.example = std::move(step);
+    declared().example = std::move(step);
     return *this;
   }
   Declaration& random() {
-    operator_.is_random = true;
+    declared().is_random = true;
+    return *this;
+  }
+  Declaration& role(Role role) {
+    declared().role = role;
     return *this;
   }
   Declaration& records(std::vector<std::string> columns) {
-    operator_.records = std::move(columns);
+    declared().records = std::move(columns);
     return *this;
   }
   template <typename Value>
-  Declaration& parameter(std::string name, Value Options::* field, std::string help,
+  Declaration& parameter(std::string_view name, Value Options::* field, std::string_view help,
                          const Limits& limits = {}) {
-    operator_.parameters.push_back(make_parameter(std::move(name), field, std::move(help), limits));
+    add(make_parameter(name, field, help, limits));
     return *this;
   }
   template <typename Enum>
-  Declaration& choice(std::string name, Enum Options::* field, const std::vector<std::string>& choices,
-                      std::string help) {
-    operator_.parameters.push_back(make_choice(std::move(name), field, choices, std::move(help)));
+  Declaration& choice(std::string_view name, Enum Options::* field, const std::vector<std::string>& choices,
+                      std::string_view help) {
+    add(make_choice(name, field, choices, help));
     return *this;
   }
-  Declaration& curve(std::string name, CurvePoints Options::* field, std::string x, std::string y,
-                     std::string help) {
-    parameter(std::move(name), field, std::move(help));
-    operator_.parameters.back().columns = {std::move(x), std::move(y)};
+  Declaration& curve(std::string_view name, CurvePoints Options::* field, std::string x, std::string y,
+                     std::string_view help) {
+    parameter(name, field, help);
+    declared().parameters.back().columns = {std::move(x), std::move(y)};
     return *this;
   }
-  Declaration& only_with(const std::vector<std::string>& parameters, const std::string& needs,
+  Declaration& only_with(const std::vector<std::string>& parameters, std::string_view needs,
                          bool (*holds)(const Options&, Region)) {
-    for (const std::string& name : parameters) {
-      operator_.dependencies.push_back({name, needs, [holds](const std::any& options, Region region) {
-                                          return holds(typed(options), region);
-                                        }});
-    }
+    add_dependency(parameters, needs,
+                   [holds](const std::any& options, Region region) { return holds(typed(options), region); });
     return *this;
   }
   Declaration& only_in_color(std::string parameter) {
-    operator_.color_parameters.push_back(std::move(parameter));
+    declared().color_parameters.push_back(std::move(parameter));
     return *this;
   }
   Declaration& shares_gain(std::string family, bool (*test)(const Options&)) {
-    operator_.gain_family = std::move(family);
-    operator_.takes_gain = [test](const std::any& options) { return test(typed(options)); };
+    declared().gain_family = std::move(family);
+    declared().takes_gain = [test](const std::any& options) { return test(typed(options)); };
     return *this;
   }
   Declaration& checks(void (*check)(const Options&)) {
-    operator_.check = [check](const std::any& options) { check(typed(options)); };
+    declared().check = [check](const std::any& options) { check(typed(options)); };
     return *this;
   }
   Declaration& takes_bytes(bool (*test)(const Options&) = nullptr) {
-    operator_.takes_bytes = [test](const std::any& options) {
+    declared().takes_bytes = [test](const std::any& options) {
       return test == nullptr || test(typed(options));
     };
     return *this;
   }
   Declaration& measures_set(Measure (*measure)(const Scene&, const Options&, const RegionMasks&)) {
-    operator_.measure = [measure](const Scene& scene, const std::any& options, const RegionMasks& region) {
+    declared().measure = [measure](const Scene& scene, const std::any& options, const RegionMasks& region) {
       return measure(scene, typed(options), region);
     };
     return *this;
   }
   Declaration& needs_donor(std::optional<DonorKind> (*kind)(const Options&)) {
-    operator_.donor = [kind](const std::any& options) { return kind(typed(options)); };
+    declared().donor = [kind](const std::any& options) { return kind(typed(options)); };
     return *this;
   }
   Declaration& requires_source(std::string requirement,
                                bool (*accepts)(const Scene&, const Options&, const RegionMasks&)) {
-    operator_.requirement = std::move(requirement);
-    operator_.accepts = [accepts](const Scene& scene, const std::any& options, const RegionMasks& region) {
+    declared().requirement = std::move(requirement);
+    declared().accepts = [accepts](const Scene& scene, const std::any& options, const RegionMasks& region) {
       return accepts(scene, typed(options), region);
     };
     return *this;
   }
 
-  operator Operator() const { return operator_; }
-
  private:
   static const Options& typed(const std::any& options) { return std::any_cast<const Options&>(options); }
-
-  Operator operator_;
 };
 
 }  // namespace stimforge

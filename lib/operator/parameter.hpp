@@ -5,7 +5,6 @@
 #include <limits>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "stimforge/core/frequency.hpp"
@@ -39,15 +38,6 @@ struct Parameter {
 
 namespace detail {
 
-template <typename Value>
-inline constexpr const char* type_name = std::is_same_v<Value, bool>          ? "boolean"
-                                         : std::is_same_v<Value, int>         ? "integer"
-                                         : std::is_same_v<Value, double>      ? "number"
-                                         : std::is_same_v<Value, Length>      ? "length"
-                                         : std::is_same_v<Value, Frequency>   ? "frequency"
-                                         : std::is_same_v<Value, CurvePoints> ? "curve"
-                                                                              : "text";
-
 void parse_value(std::string_view text, const Limits& limits, bool& value);
 void parse_value(std::string_view text, const Limits& limits, int& value);
 void parse_value(std::string_view text, const Limits& limits, double& value);
@@ -64,40 +54,44 @@ std::string print_value(const Frequency& value);
 std::string print_value(const CurvePoints& value);
 std::string print_value(const std::string& value);
 
+template <typename Value>
+using Field = std::function<const Value&(const std::any& options)>;
+
+/// These two are compiled once, so that a file with parameters compiles only the way to its fields.
+template <typename Value>
+Parameter parameter_at(std::string_view name, const Field<Value>& field, std::string_view help,
+                       const Limits& limits);
+Parameter choice_at(std::string_view name, const std::function<std::size_t(const std::any&)>& get,
+                    const std::function<void(std::any&, std::size_t)>& set,
+                    const std::vector<std::string>& choices, std::string_view help);
+
 }  // namespace detail
 
-/// A bool, int, double, Length, Frequency or string field. Its default is the struct's own.
+/// A bool, int, double, Length, Frequency, CurvePoints or string field. Its default is the struct's own.
 template <typename Options, typename Value>
-Parameter make_parameter(std::string name, Value Options::* field, std::string help,
+Parameter make_parameter(std::string_view name, Value Options::* field, std::string_view help,
                          const Limits& limits = {}) {
-  return {std::move(name),
-          detail::type_name<Value>,
-          std::move(help),
-          limits,
-          {},
-          [=](std::any& options, std::string_view text) {
-            detail::parse_value(text, limits, std::any_cast<Options&>(options).*field);
-          },
-          [=](const std::any& options) {
-            return detail::print_value(std::any_cast<const Options&>(options).*field);
-          }};
+  return detail::parameter_at<Value>(
+      name,
+      [field](const std::any& options) -> const Value& {
+        return std::any_cast<const Options&>(options).*field;
+      },
+      help, limits);
 }
 
 /// An enum field; `choices` names its values in order.
 template <typename Options, typename Enum>
-Parameter make_choice(std::string name, Enum Options::* field, const std::vector<std::string>& choices,
-                      std::string help) {
-  return {std::move(name),
-          "choice",
-          std::move(help),
-          {},
-          choices,
-          [=](std::any& options, std::string_view text) {
-            std::any_cast<Options&>(options).*field = static_cast<Enum>(parse_choice(text, choices));
-          },
-          [=](const std::any& options) {
-            return choices.at(static_cast<std::size_t>(std::any_cast<const Options&>(options).*field));
-          }};
+Parameter make_choice(std::string_view name, Enum Options::* field, const std::vector<std::string>& choices,
+                      std::string_view help) {
+  return detail::choice_at(
+      name,
+      [field](const std::any& options) {
+        return static_cast<std::size_t>(std::any_cast<const Options&>(options).*field);
+      },
+      [field](std::any& options, std::size_t index) {
+        std::any_cast<Options&>(options).*field = static_cast<Enum>(index);
+      },
+      choices, help);
 }
 
 /// "0 to 255", "at least 1" or "".

@@ -4,59 +4,36 @@
 #include <cmath>
 #include <limits>
 
+#if STIMFORGE_EMBREE == 3
 #include <embree3/rtcore.h>
+#else
+#include <embree4/rtcore.h>
+#endif
 #include <tbb/task_arena.h>
 
 #include "stimforge/core/error.hpp"
-#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
 namespace {
-
-struct Library : SharedLibrary {
-  Library() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "rendering") {}
-  STIMFORGE_LOADED(rtcAttachGeometry);
-  STIMFORGE_LOADED(rtcCommitGeometry);
-  STIMFORGE_LOADED(rtcCommitScene);
-  STIMFORGE_LOADED(rtcGetDeviceError);
-  STIMFORGE_LOADED(rtcIntersect16);
-  STIMFORGE_LOADED(rtcNewDevice);
-  STIMFORGE_LOADED(rtcNewGeometry);
-  STIMFORGE_LOADED(rtcNewScene);
-  STIMFORGE_LOADED(rtcOccluded16);
-  STIMFORGE_LOADED(rtcReleaseDevice);
-  STIMFORGE_LOADED(rtcReleaseGeometry);
-  STIMFORGE_LOADED(rtcReleaseScene);
-  STIMFORGE_LOADED(rtcSetGeometryBuildQuality);
-  STIMFORGE_LOADED(rtcSetNewGeometryBuffer);
-  STIMFORGE_LOADED(rtcSetSceneBuildQuality);
-  STIMFORGE_LOADED(rtcSetSceneFlags);
-};
-
-const Library& embree() {
-  static const Library library;
-  return library;
-}
 
 template <typename Item>
 using Owned = std::unique_ptr<Item, void (*)(Item*)>;
 
 void check(RTCDevice device) {
-  const RTCError code = embree().rtcGetDeviceError(device);
+  const RTCError code = rtcGetDeviceError(device);
   if (code != RTC_ERROR_NONE) fail("the ray tracer failed with Embree error {}", static_cast<int>(code));
 }
 
 template <typename Item>
 Item* new_buffer(RTCDevice device, RTCGeometry geometry, RTCBufferType type, RTCFormat format,
                  std::size_t count) {
-  void* buffer = embree().rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count);
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count);
   check(device);
   return static_cast<Item*>(buffer);
 }
 
 void attach(const Mesh& mesh, RTCDevice device, RTCScene scene) {
-  const Owned<RTCGeometryTy> geometry(embree().rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE),
-                                      embree().rtcReleaseGeometry);
+  const Owned<RTCGeometryTy> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
   std::ranges::transform(mesh.vertices,
                          new_buffer<cv::Vec3f>(device, geometry.get(), RTC_BUFFER_TYPE_VERTEX,
                                                RTC_FORMAT_FLOAT3, mesh.vertices.size()),
@@ -66,9 +43,9 @@ void attach(const Mesh& mesh, RTCDevice device, RTCScene scene) {
       new_buffer<decltype(Triangle::corners)>(device, geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3,
                                               mesh.triangles.size()),
       &Triangle::corners);
-  embree().rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
-  embree().rtcCommitGeometry(geometry.get());
-  embree().rtcAttachGeometry(scene, geometry.get());
+  rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
+  rtcCommitGeometry(geometry.get());
+  rtcAttachGeometry(scene, geometry.get());
 }
 
 void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& direction, float reach) {
@@ -85,17 +62,53 @@ void aim(RTCRay16& rays, int lane, const cv::Vec3f& origin, const cv::Vec3f& dir
   rays.flags[lane] = 0;
 }
 
-RTCIntersectContext coherent_context() {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-  return context;
-}
+// Embree 4 moved a query's flags and filter out of its context. Debian 12 has only Embree 3.
+#if STIMFORGE_EMBREE == 3
+constexpr RTCSceneFlags filter_by_query = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
 
-/// A context in which rays pass on through every crossing that `stops` rejects.
+struct Query : RTCIntersectContext {
+  Query() : RTCIntersectContext() {
+    rtcInitIntersectContext(this);
+    flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  }
+  void intersect(const int* valid, RTCScene scene, RTCRayHit16& rays) {
+    rtcIntersect16(valid, scene, this, &rays);
+  }
+  void occlude(const int* valid, RTCScene scene, RTCRay16& rays) { rtcOccluded16(valid, scene, this, &rays); }
+};
+#else
+constexpr RTCSceneFlags filter_by_query = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+
+struct Query : RTCRayQueryContext {
+  Query() : RTCRayQueryContext() { rtcInitRayQueryContext(this); }
+  void intersect(const int* valid, RTCScene scene, RTCRayHit16& rays) {
+    auto given = arguments(rtcInitIntersectArguments);
+    rtcIntersect16(valid, scene, &rays, &given);
+  }
+  void occlude(const int* valid, RTCScene scene, RTCRay16& rays) {
+    auto given = arguments(rtcInitOccludedArguments);
+    rtcOccluded16(valid, scene, &rays, &given);
+  }
+
+  template <typename Arguments>
+  Arguments arguments(void (*initialise)(Arguments*)) {
+    Arguments given;
+    initialise(&given);
+    given.flags = static_cast<RTCRayQueryFlags>(
+        RTC_RAY_QUERY_FLAG_COHERENT | (filter == nullptr ? 0 : RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER));
+    given.context = this;
+    given.filter = filter;
+    return given;
+  }
+
+  RTCFilterFunctionN filter = nullptr;
+};
+#endif
+
+/// A query in which rays pass on through every crossing that `stops` rejects.
 template <typename Test>
-struct Filtered : RTCIntersectContext {
-  explicit Filtered(Test test) : RTCIntersectContext(coherent_context()), stops(std::move(test)) {
+struct Filtered : Query {
+  explicit Filtered(Test test) : stops(std::move(test)) {
     filter = [](const RTCFilterFunctionNArguments* found) {
       const Filtered& self = *static_cast<const Filtered*>(found->context);
       const unsigned count = found->N;
@@ -114,7 +127,7 @@ struct Filtered : RTCIntersectContext {
 };
 
 /// Sends the `wanted` rays from one origin.
-RTCRayHit16 intersect(RTCScene scene, RTCIntersectContext& context, const cv::Vec3f& origin,
+RTCRayHit16 intersect(RTCScene scene, Query& query, const cv::Vec3f& origin,
                       const Packet<cv::Vec3f>& directions, RaySet wanted) {
   alignas(64) Packet<int> valid;
   RTCRayHit16 rays;
@@ -123,7 +136,7 @@ RTCRayHit16 intersect(RTCScene scene, RTCIntersectContext& context, const cv::Ve
     rays.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
     valid[lane] = -static_cast<int>(wanted[lane]);
   }
-  embree().rtcIntersect16(valid.data(), scene, &context, &rays);
+  query.intersect(valid.data(), scene, rays);
   return rays;
 }
 
@@ -134,8 +147,8 @@ bool lets_light_through(const Material& material) {
 }  // namespace
 
 struct Tracer::Embree {
-  Owned<RTCDeviceTy> device{nullptr, embree().rtcReleaseDevice};
-  Owned<RTCSceneTy> scene{nullptr, embree().rtcReleaseScene};
+  Owned<RTCDeviceTy> device{nullptr, rtcReleaseDevice};
+  Owned<RTCSceneTy> scene{nullptr, rtcReleaseScene};
 };
 
 Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()), bounds_(bounds_of(mesh)) {
@@ -143,16 +156,16 @@ Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()), bounds_(
   // The tree's order decides between coincident triangles, and a parallel build does not keep it. Embree's
   // own "threads=1" would throttle all of TBB, so it is given an arena of one thread instead.
   tbb::task_arena(1).execute([&] {
-    embree_->device.reset(embree().rtcNewDevice(nullptr));
+    embree_->device.reset(rtcNewDevice(nullptr));
     RTCDevice device = embree_->device.get();
     check(device);
-    embree_->scene.reset(embree().rtcNewScene(device));
+    embree_->scene.reset(rtcNewScene(device));
     RTCScene scene = embree_->scene.get();
     // No ray may slip between two triangles and leave a pinhole in the mask.
-    embree().rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
-    embree().rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | filter_by_query);
+    rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
     attach(mesh, device, scene);
-    embree().rtcCommitScene(scene);
+    rtcCommitScene(scene);
     check(device);
   });
 }
@@ -160,8 +173,8 @@ Tracer::Tracer(const Mesh& mesh) : embree_(std::make_unique<Embree>()), bounds_(
 Tracer::~Tracer() = default;
 
 Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& directions) const {
-  RTCIntersectContext context = coherent_context();
-  const RTCRayHit16 rays = intersect(embree_->scene.get(), context, origin, directions, ~RaySet());
+  Query query;
+  const RTCRayHit16 rays = intersect(embree_->scene.get(), query, origin, directions, ~RaySet());
   Hits hits;
   for (int lane = 0; lane < packet_size; ++lane) {
     if (rays.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) continue;
@@ -175,11 +188,11 @@ Hits Tracer::first_hits(const cv::Vec3f& origin, const Packet<cv::Vec3f>& direct
 std::vector<Crossing> Tracer::all_crossings(const cv::Vec3f& origin, const Packet<cv::Vec3f>& directions,
                                             RaySet wanted) const {
   std::vector<Crossing> crossings;
-  Filtered context([&](const Crossing& crossing) {
+  Filtered query([&](const Crossing& crossing) {
     crossings.push_back(crossing);
     return false;
   });
-  intersect(embree_->scene.get(), context, origin, directions, wanted);
+  intersect(embree_->scene.get(), query, origin, directions, wanted);
   return crossings;
 }
 
@@ -193,13 +206,13 @@ RaySet Tracer::blocked(const Packet<cv::Vec3f>& origins, const cv::Vec3f& direct
   }
   // Neighbouring pixels pool their rays, and their directions' low digits are as good as random.
   const float least_opacity = see_through_ ? std::fmod(std::abs(direction[0]) * 1000, 1.0F) : 0;
-  Filtered context([&](const Crossing& crossing) {
+  Filtered query([&](const Crossing& crossing) {
     const Triangle& triangle = see_through_->triangles[crossing.triangle];
     return see_through_->materials[triangle.material].casts_shadow &&
            see_through_->opacity_at(triangle, crossing.shares) > least_opacity;
   });
-  if (!see_through_) context.filter = nullptr;
-  embree().rtcOccluded16(valid.data(), embree_->scene.get(), &context, &rays);
+  if (!see_through_) query.filter = nullptr;
+  query.occlude(valid.data(), embree_->scene.get(), rays);
 
   unsigned bits = 0;
   for (int lane = 0; lane < packet_size; ++lane) bits |= static_cast<unsigned>(rays.tfar[lane] < 0) << lane;

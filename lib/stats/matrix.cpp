@@ -4,12 +4,26 @@
 #include <mutex>
 
 #include <cblas.h>
-#define LAPACK_COMPLEX_CPP
-#define HAVE_LAPACK_CONFIG_H
-#include <lapacke.h>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/stats/parallel.hpp"
+
+// OpenBLAS has LAPACK on every system, but its C interface only on some. Fortran takes each text's length
+// last. NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+void dpstrf_(const char* triangle, const int* size, double* matrix, const int* stride, int* pivots, int* rank,
+             const double* tolerance, double* work, int* status, std::size_t);
+void dposv_(const char* triangle, const int* size, const int* right_sides, double* matrix, const int* stride,
+            double* right, const int* right_stride, int* status, std::size_t);
+void dpotrf_(const char* triangle, const int* size, double* matrix, const int* stride, int* status,
+             std::size_t);
+void dpotri_(const char* triangle, const int* size, double* matrix, const int* stride, int* status,
+             std::size_t);
+void dsyevd_(const char* job, const char* triangle, const int* size, double* matrix, const int* stride,
+             double* values, double* work, const int* work_size, int* index_work, const int* index_work_size,
+             int* status, std::size_t, std::size_t);
+}
+// NOLINTEND(readability-identifier-naming)
 
 namespace stimforge::analysis {
 namespace {
@@ -51,7 +65,7 @@ void float_product(const FloatView& a, const FloatView& b, bool turn_b, Eigen::R
               result.outerStride());
 }
 
-void check_solved(lapack_int status) {
+void check_solved(int status) {
   if (status != 0) fail("a system of equations could not be solved; the values may be too large");
 }
 
@@ -60,13 +74,15 @@ struct PivotedFactor {
   PivotedFactor(Matrix& gram, double precision) : pivots(gram.rows()) {
     use_one_blas_thread();
     Values work(2 * gram.rows());
+    const int size = gram.rows();
+    const double tolerance = precision * gram.diagonal().maxCoeff();
+    int status = 0;
     // LAPACK's upper triangle, by columns, is our lower one.
-    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', gram.rows(), gram.data(), gram.rows(), pivots.data(), &rank,
-                        precision * gram.diagonal().maxCoeff(), work.data());
+    dpstrf_("U", &size, gram.data(), &size, pivots.data(), &rank, &tolerance, work.data(), &status, 1);
   }
 
-  std::vector<lapack_int> pivots;
-  lapack_int rank = 0;
+  std::vector<int> pivots;
+  int rank = 0;
 };
 
 }  // namespace
@@ -188,14 +204,21 @@ Matrix narrowed(Matrix matrix) {
 RowVector solve_positive_definite(Matrix matrix, RowVector right) {
   use_one_blas_thread();
   const int size = matrix.rows();
-  check_solved(LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', size, 1, matrix.data(), size, right.data(), size));
+  const int right_sides = 1;
+  int status = 0;
+  dposv_("L", &size, &right_sides, matrix.data(), &size, right.data(), &size, &status, 1);
+  check_solved(status);
   return right;
 }
 
 Matrix inverse_positive_definite(Matrix matrix) {
   use_one_blas_thread();
-  check_solved(LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', matrix.rows(), matrix.data(), matrix.rows()));
-  check_solved(LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', matrix.rows(), matrix.data(), matrix.rows()));
+  const int size = matrix.rows();
+  for (const auto step : {dpotrf_, dpotri_}) {
+    int status = 0;
+    step("L", &size, matrix.data(), &size, &status, 1);
+    check_solved(status);
+  }
   matrix.transposeInPlace();
   mirror_lower(matrix);
   return matrix;
@@ -205,9 +228,15 @@ Eigensystem symmetric_eigensystem(Matrix matrix) {
   use_one_blas_thread();
   const int size = matrix.rows();
   Values values(size);
-  if (LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', size, matrix.data(), size, values.data()) != 0) {
-    fail("an eigendecomposition failed; the values may be too large");
-  }
+  // The sizes that LAPACK's manual asks for, with room for its blocked reduction.
+  const int work_size = 1 + 70 * size + 2 * size * size;
+  const int index_work_size = 3 + 5 * size;
+  Values work(work_size);
+  Indices index_work(index_work_size);
+  int status = 0;
+  dsyevd_("V", "L", &size, matrix.data(), &size, values.data(), work.data(), &work_size, index_work.data(),
+          &index_work_size, &status, 1, 1);
+  if (status != 0) fail("an eigendecomposition failed; the values may be too large");
   return {std::move(values), std::move(matrix)};
 }
 

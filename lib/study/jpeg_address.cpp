@@ -1,10 +1,11 @@
 #include "stimforge/study/jpeg_address.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
-#include <vector>
 
+#include <jpeglib.h>
 #include <openssl/evp.h>
-#include <turbojpeg.h>
 
 #include "stimforge/core/error.hpp"
 
@@ -13,15 +14,30 @@ namespace stimforge::analysis {
 std::string jpeg_address(const cv::Mat& image) {
   constexpr int quality = 80;
   const bool gray = image.channels() == 1;
-  const int sampling = gray ? TJSAMP_GRAY : TJSAMP_420;
-  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
-  unsigned long size = tjBufSize(image.cols, image.rows, sampling);
-  std::vector<unsigned char> jpeg(size);
-  unsigned char* bytes = jpeg.data();
-  if (tjCompress2(encoder.get(), image.data, image.cols, image.step, image.rows, gray ? TJPF_GRAY : TJPF_RGB,
-                  &bytes, &size, sampling, quality, TJFLAG_NOREALLOC) != 0) {
-    fail("cannot make a thumbnail: {}", tjGetErrorStr2(encoder.get()));
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct encoder{};
+  encoder.err = jpeg_std_error(&errors);
+  errors.error_exit = [](j_common_ptr) { fail("cannot make a thumbnail"); };
+  jpeg_create_compress(&encoder);
+  const std::unique_ptr<jpeg_compress_struct, decltype(&jpeg_destroy_compress)> owner(&encoder,
+                                                                                      jpeg_destroy_compress);
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  jpeg_mem_dest(&encoder, &bytes, &size);
+  encoder.image_width = image.cols;
+  encoder.image_height = image.rows;
+  encoder.input_components = image.channels();
+  encoder.in_color_space = gray ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg_set_defaults(&encoder);
+  jpeg_set_quality(&encoder, quality, TRUE);
+  jpeg_start_compress(&encoder, TRUE);
+  for (int y = 0; y < image.rows; ++y) {
+    // libjpeg only reads the row.
+    auto* row = const_cast<unsigned char*>(image.ptr(y));
+    jpeg_write_scanlines(&encoder, &row, 1);
   }
+  jpeg_finish_compress(&encoder);
+  const std::unique_ptr<unsigned char, void (*)(void*)> jpeg(bytes, std::free);
   std::string base64((size + 2) / 3 * 4, '\0');
   EVP_EncodeBlock(reinterpret_cast<unsigned char*>(base64.data()), bytes, size);
   return "data:image/jpeg;base64," + base64;

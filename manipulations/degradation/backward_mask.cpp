@@ -78,6 +78,7 @@ Operator declare_backward_mask() {
                                           backward_mask)
       .regions({Region::image, Region::object, Region::context})
       .random()
+      .role(Role::mask)
       .only_with({"sd"}, "pattern=pink",
                  [](const BackwardMaskOptions& options, Region) { return options.pattern == Pattern::pink; })
       .only_with(

@@ -12,7 +12,6 @@
 #include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
-#include "support/analysis_commands.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -97,7 +96,6 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
     std::ranges::transform(commands, names.begin(), &Command::name);
     throw UsageError(unknown_name("command", name, names));
   }
-  if (!command->run) hand_over_to_analysis(argv);
   const auto arguments = parse(*command, argc - 1, argv + 1);
   if (!arguments) return;
 
@@ -114,10 +112,7 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
 
 }  // namespace
 
-int run_program(std::vector<Command> commands, int argc, char** argv) {
-  for (const Command& listed : analysis_commands()) {
-    if (std::ranges::count(commands, listed.name, &Command::name) == 0) commands.push_back(listed);
-  }
+int run_program(const std::vector<Command>& commands, int argc, char** argv) {
   if (argc < 2) {
     print_overview(commands, stderr);
     return wrong_usage;

@@ -7,35 +7,22 @@
 
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
-#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
 namespace {
 
 constexpr std::size_t max_download_bytes = std::size_t{64} << 20;
 
-struct Curl : SharedLibrary {
-  Curl() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "downloading") {
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) fail<FatalError>("libcurl failed to start");
-  }
-  STIMFORGE_LOADED(curl_global_init);
-  STIMFORGE_LOADED(curl_easy_init);
-  STIMFORGE_LOADED(curl_easy_cleanup);
-  STIMFORGE_LOADED(curl_easy_setopt);
-  STIMFORGE_LOADED(curl_easy_perform);
-  STIMFORGE_LOADED(curl_easy_getinfo);
-  STIMFORGE_LOADED(curl_easy_strerror);
-};
-
-const Curl& curl() {
-  static const Curl library;
-  return library;
+void* new_handle() {
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  if (started != CURLE_OK) fail<FatalError>("libcurl failed to start");
+  return curl_easy_init();
 }
 
 template <typename Value>
 void set_option(void* handle, CURLoption option, Value value) {
-  if (const CURLcode code = curl().curl_easy_setopt(handle, option, value))
-    fail("libcurl, which must be 7.85 or later, refused a setting: {}", curl().curl_easy_strerror(code));
+  if (const CURLcode code = curl_easy_setopt(handle, option, value))
+    fail("libcurl, which must be 7.85 or later, refused a setting: {}", curl_easy_strerror(code));
 }
 
 /// Counts for itself, since a server need not announce the size.
@@ -69,7 +56,7 @@ bool is_web_address(const std::string& url) {
   return start.starts_with("http://") || start.starts_with("https://");
 }
 
-HttpClient::HttpClient() : handle_(curl().curl_easy_init(), curl().curl_easy_cleanup) {
+HttpClient::HttpClient() : handle_(new_handle(), curl_easy_cleanup) {
   void* handle = handle_.get();
   set_option(handle, CURLOPT_PROTOCOLS_STR, "http,https");
   set_option(handle, CURLOPT_FOLLOWLOCATION, 1L);
@@ -88,9 +75,9 @@ std::string HttpClient::get(const std::string& url) {
   std::string body;
   set_option(handle_.get(), CURLOPT_URL, url.c_str());
   set_option(handle_.get(), CURLOPT_WRITEDATA, &body);
-  const CURLcode code = curl().curl_easy_perform(handle_.get());
+  const CURLcode code = curl_easy_perform(handle_.get());
   long status = 0;
-  curl().curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+  curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
   if (code == CURLE_OK && status == 200) return body;
 
   if (code == CURLE_FILESIZE_EXCEEDED || code == CURLE_WRITE_ERROR)
@@ -98,7 +85,7 @@ std::string HttpClient::get(const std::string& url) {
   if (code == CURLE_UNSUPPORTED_PROTOCOL) fail("it leads to something other than http or https");
   const std::string cause = code == CURLE_OK || code == CURLE_HTTP_RETURNED_ERROR
                                 ? fmt::format("the server answered {}", status)
-                                : curl().curl_easy_strerror(code);
+                                : curl_easy_strerror(code);
   if (may_pass(code, status)) throw PassingHttpError(cause);
   throw Error(cause);
 }

@@ -7,19 +7,9 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
 namespace {
-
-struct Libyaml : SharedLibrary {
-  Libyaml() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "reading YAML") {}
-  STIMFORGE_LOADED(yaml_parser_initialize);
-  STIMFORGE_LOADED(yaml_parser_set_input_string);
-  STIMFORGE_LOADED(yaml_parser_parse);
-  STIMFORGE_LOADED(yaml_parser_delete);
-  STIMFORGE_LOADED(yaml_event_delete);
-};
 
 struct Node {
   yaml_event_type_t type;
@@ -31,21 +21,19 @@ struct Node {
 /// From events, since libyaml's own loader has no limit on nesting, and takes minutes over a deep file.
 Node parse_yaml(std::string_view text) {
   constexpr std::size_t most_depth = 32;
-  static const Libyaml yaml;
   yaml_parser_t parser{};
-  yaml.yaml_parser_initialize(&parser);
-  const std::unique_ptr<yaml_parser_t, decltype(yaml.yaml_parser_delete)> owner(&parser,
-                                                                                yaml.yaml_parser_delete);
-  yaml.yaml_parser_set_input_string(&parser, reinterpret_cast<const yaml_char_t*>(text.data()), text.size());
+  yaml_parser_initialize(&parser);
+  const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner(&parser, yaml_parser_delete);
+  yaml_parser_set_input_string(&parser, reinterpret_cast<const yaml_char_t*>(text.data()), text.size());
   std::vector<Node> open;
   while (true) {
     yaml_event_t event{};
-    if (yaml.yaml_parser_parse(&parser, &event) == 0)
+    if (yaml_parser_parse(&parser, &event) == 0)
       fail("this is not valid YAML at line {}: {}", parser.problem_mark.line + 1, parser.problem);
     Node node{event.type};
     if (node.type == YAML_SCALAR_EVENT)
       node.text.assign(reinterpret_cast<const char*>(event.data.scalar.value), event.data.scalar.length);
-    yaml.yaml_event_delete(&event);
+    yaml_event_delete(&event);
 
     if (node.type == YAML_STREAM_START_EVENT || node.type == YAML_DOCUMENT_START_EVENT) continue;
     if (node.type == YAML_MAPPING_START_EVENT || node.type == YAML_SEQUENCE_START_EVENT) {

@@ -9,47 +9,22 @@
 
 #include "stimforge/core/limits.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
-#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
 namespace {
-
-struct Libtiff : SharedLibrary {
-  Libtiff() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "reading TIFF") {}
-  STIMFORGE_LOADED(TIFFOpenOptionsAlloc);
-  STIMFORGE_LOADED(TIFFOpenOptionsFree);
-  STIMFORGE_LOADED(TIFFOpenOptionsSetErrorHandlerExtR);
-  STIMFORGE_LOADED(TIFFOpenOptionsSetWarningHandlerExtR);
-  STIMFORGE_LOADED(TIFFClientOpenExt);
-  STIMFORGE_LOADED(TIFFClose);
-  STIMFORGE_LOADED(TIFFGetField);
-  STIMFORGE_LOADED(TIFFGetFieldDefaulted);
-  STIMFORGE_LOADED(TIFFReadDirectory);
-  STIMFORGE_LOADED(TIFFSetDirectory);
-  STIMFORGE_LOADED(TIFFLastDirectory);
-  STIMFORGE_LOADED(TIFFIsTiled);
-  STIMFORGE_LOADED(TIFFReadEncodedStrip);
-  STIMFORGE_LOADED(TIFFReadEncodedTile);
-  STIMFORGE_LOADED(TIFFReadRGBAImageOriented);
-};
-
-const Libtiff& libtiff() {
-  static const Libtiff library;
-  return library;
-}
 
 /// A TIFF file in memory, open at one of its pages.
 class TiffFile {
  public:
   explicit TiffFile(std::string_view bytes) : bytes_(bytes) {
-    TIFFOpenOptions* options = libtiff().TIFFOpenOptionsAlloc();
-    libtiff().TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, this);
-    libtiff().TIFFOpenOptionsSetWarningHandlerExtR(options, check_warning, this);
-    tiff_.reset(libtiff().TIFFClientOpenExt(
+    TIFFOpenOptions* options = TIFFOpenOptionsAlloc();
+    TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, check_warning, this);
+    tiff_.reset(TIFFClientOpenExt(
         "file", "r", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, seek,
         [](thandle_t) { return 0; }, [](thandle_t file) -> toff_t { return of(file).bytes_.size(); }, nullptr,
         nullptr, options));
-    libtiff().TIFFOpenOptionsFree(options);
+    TIFFOpenOptionsFree(options);
     check(tiff_ != nullptr);
   }
   TiffFile(const TiffFile&) = delete;
@@ -60,7 +35,7 @@ class TiffFile {
   template <typename Value = std::uint16_t>
   [[nodiscard]] Value field(std::uint32_t tag) const {
     Value value{};
-    libtiff().TIFFGetFieldDefaulted(get(), tag, &value);
+    TIFFGetFieldDefaulted(get(), tag, &value);
     return value;
   }
 
@@ -108,19 +83,19 @@ class TiffFile {
   bool ends_early_ = false;
   bool has_bad_pixels_ = false;
   std::array<char, 256> complaint_{};
-  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, libtiff().TIFFClose};
+  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
 /// Later pages that are smaller are thumbnails, or the levels of a pyramid.
 void check_single_page(const TiffFile& file) {
   constexpr int most_thumbnails = 64;
-  if (libtiff().TIFFLastDirectory(file.get()) != 0) return;
+  if (TIFFLastDirectory(file.get()) != 0) return;
   const auto width = file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
-  for (int page = 1; libtiff().TIFFReadDirectory(file.get()) != 0; ++page) {
+  for (int page = 1; TIFFReadDirectory(file.get()) != 0; ++page) {
     if (file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH) >= width || page > most_thumbnails)
       fail("it has several pages; save the one you mean as a file of its own");
   }
-  file.check(libtiff().TIFFSetDirectory(file.get(), 0) != 0);
+  file.check(TIFFSetDirectory(file.get(), 0) != 0);
 }
 
 ExtraChannel extra_channel(const TiffFile& file, int colors) {
@@ -129,14 +104,14 @@ ExtraChannel extra_channel(const TiffFile& file, int colors) {
   if (samples != colors + 1) fail("it has {} channels; save it as gray or RGB", samples);
   std::uint16_t count = 0;
   const std::uint16_t* kinds = nullptr;
-  libtiff().TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
   if (count == 0 || kinds[0] == EXTRASAMPLE_UNSPECIFIED) return ExtraChannel::unnamed;
   return kinds[0] == EXTRASAMPLE_ASSOCALPHA ? ExtraChannel::premultiplied_alpha : ExtraChannel::alpha;
 }
 
 /// Of a tile or a strip.
 cv::Size block_size(const TiffFile& file, cv::Size size) {
-  const bool is_tiled = libtiff().TIFFIsTiled(file.get()) != 0;
+  const bool is_tiled = TIFFIsTiled(file.get()) != 0;
   const std::uint32_t width = is_tiled ? file.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : size.width;
   const std::uint32_t height =
       is_tiled ? file.field<std::uint32_t>(TIFFTAG_TILELENGTH)
@@ -152,8 +127,7 @@ cv::Mat read_samples(const TiffFile& file, cv::Size size, cv::Size block_size) {
   std::vector<cv::Mat> planes(file.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? samples : 1);
   const int type = CV_MAKETYPE(file.field(TIFFTAG_BITSPERSAMPLE) == 8 ? CV_8U : CV_16U,
                                samples / static_cast<int>(planes.size()));
-  const auto read =
-      libtiff().TIFFIsTiled(file.get()) != 0 ? libtiff().TIFFReadEncodedTile : libtiff().TIFFReadEncodedStrip;
+  const auto read = TIFFIsTiled(file.get()) != 0 ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
   const cv::Mat block(block_size, type);
   std::uint32_t index = 0;
   for (cv::Mat& plane : planes) {
@@ -175,9 +149,8 @@ cv::Mat read_samples(const TiffFile& file, cv::Size size, cv::Size block_size) {
 cv::Mat read_converted(const TiffFile& file, cv::Size size, bool is_gray) {
   cv::Mat rgba = cv::Mat::zeros(size, CV_8UC4);
   // Asking for the file's own orientation leaves the pixels as they are stored.
-  file.check(libtiff().TIFFReadRGBAImageOriented(file.get(), size.width, size.height,
-                                                 rgba.ptr<std::uint32_t>(), file.field(TIFFTAG_ORIENTATION),
-                                                 1) != 0);
+  file.check(TIFFReadRGBAImageOriented(file.get(), size.width, size.height, rgba.ptr<std::uint32_t>(),
+                                       file.field(TIFFTAG_ORIENTATION), 1) != 0);
   cv::Mat pixels;
   cv::cvtColor(rgba, pixels, is_gray ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGBA2RGB);
   return pixels;
@@ -224,7 +197,7 @@ StoredImage decode_tiff(std::string_view bytes, const StoredRequest& request) {
 
   std::uint32_t size = 0;
   const char* icc = nullptr;
-  libtiff().TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &size, &icc);
+  TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &size, &icc);
   stored.profile = ColorProfile({icc, size}, stored.pixels.channels());
   return stored;
 }

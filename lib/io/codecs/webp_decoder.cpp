@@ -5,38 +5,22 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/io/codecs/stored_image.hpp"
-#include "stimforge/io/shared_library.hpp"
 
 namespace stimforge {
-namespace {
-
-struct Libwebp : SharedLibrary {
-  Libwebp() : SharedLibrary(STIMFORGE_LIBRARY_NAME, "reading WebP") {}
-  STIMFORGE_LOADED(WebPGetFeaturesInternal);
-  STIMFORGE_LOADED(WebPDecodeRGBInto);
-  STIMFORGE_LOADED(WebPDecodeRGBAInto);
-  STIMFORGE_LOADED(WebPDemuxInternal);
-  STIMFORGE_LOADED(WebPDemuxGetChunk);
-  STIMFORGE_LOADED(WebPDemuxDelete);
-};
-
-}  // namespace
 
 StoredImage decode_webp(std::string_view bytes, const StoredRequest& request) {
-  static const Libwebp webp;
   const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
   WebPDemuxState state = WEBP_DEMUX_PARSE_ERROR;
-  const std::unique_ptr<WebPDemuxer, decltype(webp.WebPDemuxDelete)> chunks(
-      webp.WebPDemuxInternal(&data, 1, &state, WEBP_DEMUX_ABI_VERSION), webp.WebPDemuxDelete);
+  const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> chunks(WebPDemuxPartial(&data, &state),
+                                                                        WebPDemuxDelete);
   if (state != WEBP_DEMUX_DONE && state != WEBP_DEMUX_PARSE_ERROR) fail("the WebP file ends early");
   WebPBitstreamFeatures features{};
-  if (!chunks || webp.WebPGetFeaturesInternal(data.bytes, data.size, &features, WEBP_DECODER_ABI_VERSION) !=
-                     VP8_STATUS_OK)
+  if (!chunks || WebPGetFeatures(data.bytes, data.size, &features) != VP8_STATUS_OK)
     fail("damaged WebP file");
   if (features.has_animation != 0) fail("it is an animation; save the frame you mean as a file of its own");
   const auto chunk = [&](const char* name) {
     WebPChunkIterator found{};
-    webp.WebPDemuxGetChunk(chunks.get(), name, 1, &found);
+    WebPDemuxGetChunk(chunks.get(), name, 1, &found);
     return std::string_view(reinterpret_cast<const char*>(found.chunk.bytes), found.chunk.size);
   };
 
@@ -48,7 +32,7 @@ StoredImage decode_webp(std::string_view bytes, const StoredRequest& request) {
   stored.is_lossy = features.format != lossless;
   const bool has_alpha = features.has_alpha != 0;
   const cv::Mat samples(stored.full_size, has_alpha ? CV_8UC4 : CV_8UC3);
-  const auto decode = has_alpha ? webp.WebPDecodeRGBAInto : webp.WebPDecodeRGBInto;
+  const auto decode = has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
   if (decode(data.bytes, data.size, samples.data, samples.step * samples.rows,
              static_cast<int>(samples.step)) == nullptr)
     fail("damaged WebP file");

@@ -36,10 +36,9 @@ class PowerLawNoise {
 
 /// A declaration with the parameters that all additive noise takes. `amount` is what its users call that one.
 template <typename Options>
-Declaration<Options> declare_noise(std::string name, std::string purpose,
-                                   typename Declaration<Options>::Function function, std::string amount,
-                                   std::string amount_help) {
-  return with_overflow(Declaration<Options>(std::move(name), std::move(purpose), std::move(function))
+Declaration<Options> declare_noise(std::string_view name, std::string_view purpose, auto function,
+                                   std::string amount, std::string amount_help) {
+  return with_overflow(Declaration<Options>(name, purpose, function)
                            .regions({Region::image, Region::object, Region::context})
                            .random()
                            .template parameter<double>(std::move(amount), &Options::amount,

@@ -16,9 +16,8 @@ FrequencyFilter band_filter(const Scene& scene, Frequency low, Frequency high, c
                             std::optional<double> level);
 
 template <typename Options>
-Declaration<Options> declare_cutoff_filter(std::string name, std::string purpose,
-                                           typename Declaration<Options>::Function function) {
-  return declare_filter<Options>(std::move(name), std::move(purpose), std::move(function))
+Declaration<Options> declare_cutoff_filter(std::string_view name, std::string_view purpose, auto function) {
+  return declare_filter<Options>(name, purpose, function)
       .only_with({"order"}, "shape=butterworth",
                  [](const Options& options, Region) { return options.shape == Rolloff::butterworth; })
       .template choice<Rolloff>("shape", &Options::shape, {"butterworth", "gaussian", "ideal"},

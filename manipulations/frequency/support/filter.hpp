@@ -28,10 +28,9 @@ Scene filtered(Scene scene, const FrequencyFilter& filter, const FilterOptions& 
                const StepInputs& inputs);
 
 template <typename Options>
-Declaration<Options> declare_filter(std::string name, std::string purpose,
-                                    typename Declaration<Options>::Function function) {
+Declaration<Options> declare_filter(std::string_view name, std::string_view purpose, auto function) {
   return with_overflow(
-      Declaration<Options>(std::move(name), std::move(purpose), std::move(function))
+      Declaration<Options>(name, purpose, function)
           .regions({Region::image, Region::object, Region::context})
           .template choice<FilterBorders>(
               "borders", &Options::borders, {"mirror", "wrap"},

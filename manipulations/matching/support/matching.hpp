@@ -11,9 +11,8 @@ struct MatchOptions {
 
 /// A declaration with the regions and the parameter that all matching takes.
 template <typename Options>
-Declaration<Options> declare_matching(std::string name, std::string purpose,
-                                      typename Declaration<Options>::Function function) {
-  return Declaration<Options>(std::move(name), std::move(purpose), std::move(function))
+Declaration<Options> declare_matching(std::string_view name, std::string_view purpose, auto function) {
+  return Declaration<Options>(name, purpose, function)
       .regions({Region::image, Region::object, Region::context})
       .template choice<Lightness>(
           "lightness", &Options::lightness, {"luma", "luminance", "value"},

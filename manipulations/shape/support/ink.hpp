@@ -30,10 +30,9 @@ Scene draw_shape(Scene scene, const cv::Mat& shape, const InkOptions& options, d
 
 /// Adds the parameters of InkOptions or StrokeOptions, from which `Options` derives.
 template <typename Options>
-Declaration<Options> shape_declaration(std::string name, std::string purpose,
-                                       typename Declaration<Options>::Function function) {
+Declaration<Options> shape_declaration(std::string_view name, std::string_view purpose, auto function) {
   using Number = double Options::*;
-  Declaration<Options> declaration(std::move(name), std::move(purpose), std::move(function));
+  Declaration<Options> declaration(name, purpose, function);
   if constexpr (std::is_base_of_v<StrokeOptions, Options>) {
     declaration.parameter("width", static_cast<Length Options::*>(&Options::width),
                           "The stroke's width. It is drawn at least a pixel wide.", {0, 1000});

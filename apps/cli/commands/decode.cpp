@@ -5,7 +5,7 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/report/sheet.hpp"
 #include "stimforge/study/decode_run.hpp"
-#include "support/analysis_commands.hpp"
+#include "support/command.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -68,8 +68,9 @@ void run(const Arguments& arguments) {
 
 Command decode_command() {
   const DecodeRequest usual;
-  return analysis_command(
+  return {
       "decode",
+      "Decode categories from features, pixels or neural responses",
       {{"FEATURES", "PATH",
         "An array (.npy, .mat, .h5, .nc), an NWB file, a table, or an imageset for its pixels.",
         Occurs::required},
@@ -126,7 +127,7 @@ Command decode_command() {
        {"--splits", "N",
         fmt::format("Splits of the trials for a neural decoder's reliability; by default {}.", usual.splits)},
        {"--seed", "N", fmt::format("The random seed; by default {}.", usual.seed)}},
-      run);
+      run};
 }
 
 }  // namespace stimforge::cli

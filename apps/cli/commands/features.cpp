@@ -1,6 +1,6 @@
 #include "image_folder.hpp"
 #include "stimforge/study/set_features.hpp"
-#include "support/analysis_commands.hpp"
+#include "support/command.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -15,14 +15,14 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command features_command() {
-  return analysis_command(
-      "features",
-      {set_option,
-       name_pattern_option,
-       degrees_option,
-       {"--out", "FILE", "The CSV file to write, with a row for each stimulus.", Occurs::required},
-       {"--texture", "", "Adds the Portilla-Simoncelli texture statistics.", Occurs::as_switch}},
-      run);
+  return {"features",
+          "Measure the low-level features of an imageset",
+          {set_option,
+           name_pattern_option,
+           degrees_option,
+           {"--out", "FILE", "The CSV file to write, with a row for each stimulus.", Occurs::required},
+           {"--texture", "", "Adds the Portilla-Simoncelli texture statistics.", Occurs::as_switch}},
+          run};
 }
 
 }  // namespace stimforge::cli

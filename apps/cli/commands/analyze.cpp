@@ -1,6 +1,6 @@
 #include "stimforge/study/analyze.hpp"
 
-#include "support/analysis_commands.hpp"
+#include "support/command.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -15,12 +15,12 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command analyze_command() {
-  return analysis_command(
-      "analyze",
-      {{"STUDY", "FILE", "A TOML file that lists the stimuli, trials, recordings and models.",
-        Occurs::required},
-       {"--out", "DIR", "Where to write report.html, with its figures and tables.", Occurs::required}},
-      run);
+  return {"analyze",
+          "Run every analysis of a study, and write its report",
+          {{"STUDY", "FILE", "A TOML file that lists the stimuli, trials, recordings and models.",
+            Occurs::required},
+           {"--out", "DIR", "Where to write report.html, with its figures and tables.", Occurs::required}},
+          run};
 }
 
 }  // namespace stimforge::cli

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "image_folder.hpp"
-#include "support/analysis_commands.hpp"
+#include "support/command.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -25,16 +25,16 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command audit_command() {
-  return analysis_command(
-      "audit",
-      {set_option,
-       name_pattern_option,
-       degrees_option,
-       {"--out", "DIR", "Where to write report.html, summary.json and the tables.", Occurs::required},
-       {"--baseline", "NAME",
-        "The condition that others are compared with; by default full, or else the first."},
-       {"--seed", "N", "The random seed; by default 0."}},
-      run);
+  return {"audit",
+          "Look for confounds and faults in an imageset",
+          {set_option,
+           name_pattern_option,
+           degrees_option,
+           {"--out", "DIR", "Where to write report.html, summary.json and the tables.", Occurs::required},
+           {"--baseline", "NAME",
+            "The condition that others are compared with; by default full, or else the first."},
+           {"--seed", "N", "The random seed; by default 0."}},
+          run};
 }
 
 }  // namespace stimforge::cli

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "stimforge/core/text.hpp"
-#include "support/analysis_commands.hpp"
+#include "support/command.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -32,8 +32,9 @@ std::string with_default(std::string_view help, const auto& value) {
 }  // namespace
 
 Command export_command() {
-  return analysis_command(
+  return {
       "export",
+      "Write a set as a match-to-sample experiment, or for Brain-Score or COCO tools",
       {{"SET", "DIR", "The imageset.", Occurs::required},
        {"--format", "NAME", "One of " + join(export_formats(), ", ") + ".", Occurs::required},
        {"--out", "DIR", "A new or empty folder.", Occurs::required},
@@ -50,7 +51,7 @@ Command export_command() {
        {"--delay-ms", "N", with_default("The blank before the choices", export_defaults::delay_ms)},
        {"--jspsych", "DIR", "A node_modules folder to copy jsPsych from, so that the page needs no network."},
        {"--name", "NAME", with_default("The Brain-Score identifier", export_defaults::name)}},
-      run);
+      run};
 }
 
 }  // namespace stimforge::cli

@@ -3,7 +3,7 @@
 #include "counts.hpp"
 #include "stimforge/report/sheet.hpp"
 #include "stimforge/study/behavior_run.hpp"
-#include "support/analysis_commands.hpp"
+#include "support/command.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -39,8 +39,9 @@ void run(const Arguments& arguments) {
 
 Command behavior_command() {
   const BehaviorRequest usual;
-  return analysis_command(
+  return {
       "behavior",
+      "Turn trials into accuracies, reliability, d' and error consistency",
       {{"TRIALS", "FILE", "Trial tables: CSV, TSV, JSON, Excel, MATLAB or Brain-Score netCDF.",
         Occurs::at_least_once},
        {"--out", "DIR", "Where to write images.csv, conditions.csv, summary.json and more.",
@@ -71,7 +72,7 @@ Command behavior_command() {
                     correlation_names()[static_cast<int>(usual.correlation)])},
        {"--splits", "N", fmt::format("Random splits for reliability; by default {}.", usual.splits)},
        {"--seed", "N", fmt::format("The random seed; by default {}.", usual.seed)}},
-      run);
+      run};
 }
 
 }  // namespace stimforge::cli
