@@ -1,4 +1,5 @@
 stimforge_module(exports PUBLIC stimforge::imageset
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::zip OpenSSL::Crypto)
+  PRIVATE stimforge::manipulations nlohmann_json::nlohmann_json PkgConfig::zip OpenSSL::Crypto)
 stimforge_embed(stimforge_exports experiment_files experiments/*.*)
+stimforge_embed(stimforge_exports task_files tasks/*.toml)
 stimforge_optimise_lightly(stimforge_exports)

@@ -6,7 +6,9 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/exports/credits.hpp"
 #include "stimforge/exports/formats.hpp"
+#include "stimforge/exports/task/task.hpp"
 #include "stimforge/imageset/recipes/factors.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
@@ -23,10 +25,10 @@ struct Format {
   bool is_task;
 };
 
-constexpr std::array formats = {Format{"brainscore", write_brainscore, false},
-                                Format{"psychopy", write_psychopy, true},
-                                Format{"jspsych", write_jspsych, true}, Format{"mworks", write_mworks, true},
-                                Format{"coco", write_coco, false}};
+constexpr std::array formats = {
+    Format{"brainscore", write_brainscore, false},    Format{"psychopy", write_psychopy, true},
+    Format{"jspsych", write_jspsych, true},           Format{"mworks", write_mworks, true},
+    Format{"psychtoolbox", write_psychtoolbox, true}, Format{"coco", write_coco, false}};
 
 const Format& find_format(const ExportOptions& options) {
   const auto* format = std::ranges::find(formats, options.format, &Format::name);
@@ -38,6 +40,15 @@ const Format& find_format(const ExportOptions& options) {
   if (!options.name.empty() && format->write != write_brainscore)
     fail<UsageError>("--name is only for the format brainscore");
   return *format;
+}
+
+/// A task credits only what it shows, and its choices too, so it writes its own credits.
+void write_format(const Format& format, const ExportJob& job) {
+  format.write(job);
+  if (format.is_task) return;
+  Credits credits;
+  for (std::size_t row = 0; row < job.set.size(); ++row) credits.add_stimulus(job.set, row);
+  credits.write(job.folder);
 }
 
 using Writer = std::function<void(const Path& folder)>;
@@ -114,13 +125,15 @@ std::vector<std::string> export_formats() {
 
 void export_set(const Path& set, const Path& folder, const ExportOptions& options, const Progress& progress) {
   const Format& format = find_format(options);
+  // A slip in the task should not have to wait for every image to be verified.
+  if (format.is_task) load_task(options.task);
   verify_files(IndexedSet(set), progress);
   const Imageset imageset(set);
   if (is_vacant(folder) || fs::exists(folder / staging_folder))
-    return write_whole(folder,
-                       [&](const Path& place) { format.write({imageset, place, options, progress}); });
+    return write_whole(
+        folder, [&](const Path& place) { write_format(format, {imageset, place, options, progress}); });
   const TemporaryFolder fresh;
-  format.write({imageset, fresh.path(), options, {}});
+  write_format(format, {imageset, fresh.path(), options, {}});
   if (!holds_all_of(folder, fresh.path())) refuse(folder);
   progress.note(fmt::format("{} holds this export already.", folder.string()));
 }

@@ -22,5 +22,6 @@ void write_coco(const ExportJob& job);
 void write_jspsych(const ExportJob& job);
 void write_mworks(const ExportJob& job);
 void write_psychopy(const ExportJob& job);
+void write_psychtoolbox(const ExportJob& job);
 
 }  // namespace stimforge

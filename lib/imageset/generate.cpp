@@ -14,6 +14,7 @@
 #include "stimforge/imageset/run/provenance.hpp"
 #include "stimforge/imageset/run/runner.hpp"
 #include "stimforge/imageset/run/stimulus_saver.hpp"
+#include "stimforge/imageset/store/choice_pictures.hpp"
 #include "stimforge/imageset/store/file_check.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/selection/selection_table.hpp"
@@ -163,6 +164,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
     fail("{} is unfinished: {}, as named above. The rest is written; {}, and run the command again",
          folder.string(), failures.text(), failures.advice());
   }
+  if (shard.index == 0) keep_choice_pictures(plan, folder);
   std::filesystem::remove(folder / set_files::journal);
   return {record.stimuli, kept};
 }

@@ -10,6 +10,7 @@
 #include "stimforge/imageset/run/item.hpp"
 #include "stimforge/imageset/run/parallel_progress.hpp"
 #include "stimforge/imageset/shards/shard_parts.hpp"
+#include "stimforge/imageset/store/choice_pictures.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 
 namespace stimforge {
@@ -72,6 +73,7 @@ std::size_t merge_shards(const std::vector<Path>& folders, const Path& folder, c
     write_file(folder / set_files::selection, read_file(first.folder / set_files::selection));
   for_each_with_progress(shards.items(), progress,
                          [&](std::size_t index) { copy_pictures(shards.item(index), folder); });
+  if (read_choice_pictures(folder).empty()) write_choice_pictures(read_choice_pictures(first.folder), folder);
   GalleryWriter gallery(folder / set_files::gallery, set_gallery_title, record.conditions, recipe.frame.size);
   AtomicFile manifest(folder / set_files::manifest);
   manifest.write(csv_line(columns));

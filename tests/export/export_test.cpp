@@ -4,35 +4,20 @@
 
 #include <opencv2/core.hpp>
 
-#include "imageset/rows.hpp"
+#include "export/exported.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/dataset/coco/reader.hpp"
 #include "stimforge/dataset/coco/run_lengths.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
-#include "support/checks.hpp"
 #include "support/scenes.hpp"
-#include "support/toy_study.hpp"
 
 namespace stimforge::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Names = std::vector<std::string>;
 
 const Names awkward = {"<b>bear</b> & <i>cub", "=1+2", R"(bear, "brown")", "Bär 熊", "[$(1)]"};
-
-Outcome run_export(const Path& set, const std::string& format, const Path& out, Names flags = {}) {
-  flags.insert(flags.begin(), {"export", set, "--format", format, "--out", out});
-  return run_stimforge(flags);
-}
-
-std::vector<ManifestRow> read_rows(const Path& path) {
-  const Table table = Table::read(path);
-  std::vector<ManifestRow> rows(table.rows());
-  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = manifest_row(table, row);
-  return rows;
-}
 
 TEST_CASE("each trial shows the stimulus and the choices that its row names, under names that tell nothing") {
   const ToyStudy study({.categories = awkward});
@@ -66,7 +51,6 @@ TEST_CASE("each trial shows the stimulus and the choices that its row names, und
     CHECK(read_file(out / "trials.csv").find(",=1+2") == std::string::npos);
   }
   CHECK(read_file(study / "psychopy/trials.csv").find("],") == std::string::npos);
-  CHECK(read_file(study / "mworks/trials.mwel").find('$') == std::string::npos);
 }
 
 TEST_CASE("every export carries the factors") {
@@ -82,49 +66,34 @@ TEST_CASE("every export carries the factors") {
       seen.insert({row.at("condition"), row.at("factor_kind"), row.at("factor_blur")});
     CHECK(seen == std::set<Names>{{"full", "=plain", ""}, {"soft_0.5", "", "0.5"}, {"soft_2", "", "2"}});
   }
-  check_mentions(read_file(study / "jspsych/design.js"),
-                 {R"("factors":["factor_kind","factor_blur"])", R"("levels":["","0.5"])"});
   check_mentions(read_file(study / "coco/instances.json"),
                  {R"("factor_blur":0.5,"factor_kind":null)", R"("factor_blur":null,"factor_kind":"=plain")"});
 }
 
-TEST_CASE("a task leaves out the distractors that the manifest says are in the picture") {
+TEST_CASE("every export credits the photos that it shows") {
   const ToyStudy study;
+  std::string annotations = read_file(study / "instances.json");
+  for (int id = 1; id <= 17; ++id) {
+    const std::string name = fmt::format(R"("file_name": "{}.png")", id);
+    annotations.insert(annotations.find(name),
+                       fmt::format(R"("license": 1, "flickr_url": "photos.test/{}", )", id));
+  }
+  write_file(study / "instances.json",
+             annotations.insert(1, R"("licenses": [{"id": 1, "name": "CC BY"}], )"));
   const Path set = study.generate("set");
-  const Names columns = Imageset(set).manifest().header();
-  std::vector<ManifestRow> stimuli = read_rows(set / "manifest.csv");
-  stimuli[0]["other_categories"] = "cat|zebra";
-  write_file(set / "manifest.csv", csv_line(columns) + manifest_lines(stimuli, columns));
-  check_mentions(run_export(set, "mworks", study / "out").err, {"1 of the 36 pairs"});
-  Names distractors;
-  for (ManifestRow& trial : read_rows(study / "out/trials.csv")) {
-    if (trial["stimulus_id"] == stimuli[0]["stimulus_id"]) distractors.push_back(trial["distractor"]);
-  }
-  CHECK(distractors == Names{"dog"});
-}
-
-TEST_CASE("MWorks' lists of indices are the trials of trials.csv") {
-  const ToyStudy study;
-  export_set(study.generate("set"), study / "out", {.format = "mworks", .task = {.lists = 2}});
-  const std::string text = read_file(study / "out/trials.mwel");
-  const auto between = [&](const std::string& start, char end) {
-    const std::size_t first = text.find(start) + start.size();
-    return text.substr(first, text.find(end, first) - first);
-  };
-  const auto list = [&](const std::string& name) { return split(between("var " + name + " = [", ']'), ','); };
-  std::size_t index = 0;
-  for (ManifestRow& trial : read_rows(study / "out/trials.csv")) {
-    const auto image = [&](const std::string& group, const std::string& indices) {
-      return between(fmt::format(" {}_{} (path = '", group, list(indices).at(index)), '\'');
+  const Rows stimuli = read_rows(set / "manifest.csv");
+  for (const std::string& format : export_formats()) {
+    export_set(set, study / format, {format});
+    const Rows credits = read_rows(study / format / "credits.csv");
+    for (const ManifestRow& row : credits)
+      CHECK((row.at("license") == "CC BY" && row.at("source_url") == "photos.test/" + row.at("image_id")));
+    const auto photos = [&](const char* use) {
+      return values_of(rows_with(credits, "used_as", use), "image_id");
     };
-    CHECK(image("samples", "trial_samples") == trial["sample_image"]);
-    CHECK(image("left_choices", "trial_lefts") == trial["left_image"]);
-    CHECK(image("right_choices", "trial_rights") == trial["right_image"]);
-    CHECK((list("trial_left_is_correct").at(index) == "1") == (trial["correct_side"] == "left"));
-    ++index;
+    CHECK(photos("source") == values_of(stimuli, "image_id"));
+    CHECK(photos("background") == values_of(rows_with(stimuli, "condition", "swapped"), "donor_image_id"));
+    CHECK(photos("choice").size() == (fs::exists(study / format / "trials.csv") ? 3 : 0));
   }
-  CHECK(index == 36);
-  CHECK((list("list_starts") == Names{"0", "18"} && list("list_sizes") == Names{"18", "18"}));
 }
 
 TEST_CASE("an export has the same bytes for the same seed, wherever and whenever the set was made") {
@@ -184,39 +153,6 @@ TEST_CASE("options that do not apply are wrong usage") {
   CHECK(status("mworks", {"--choice-condition", "ful"}) == 2);
   for (const std::string name : {"../up", ".a", "catalog"})
     CHECK(status("brainscore", {"--name", name}) == 2);
-}
-
-TEST_CASE("choice images come from the set with a warning, from another set, or from the user's pictures") {
-  const ToyStudy study({.per_category = 3, .conditions = "gone = ['fill region=object']\nfull = []"});
-  const Path set = study.generate("set");
-  const auto same_objects = [&](const std::string& out) {
-    return std::ranges::count(read_rows(study / out / "trials.csv"), "1",
-                              [](const ManifestRow& row) { return row.at("same_object"); });
-  };
-  const auto left_choice = [&](const std::string& out) {
-    ManifestRow trial = read_rows(study / out / "trials.csv").front();
-    return std::pair(trial["left_category"], read_image(study / out / trial["left_image"]).pixels);
-  };
-  check_mentions(run_export(set, "mworks", study / "own").err, {"6 of the 12 samples", "--choices"});
-  CHECK(same_objects("own") == 6 * 2);
-  const cv::Mat cut_out = left_choice("own").second;
-  CHECK(cut_out.at<uchar>(0, 0) == 128);
-  CHECK(cv::countNonZero(cut_out != 128) > cut_out.total() / 3);
-
-  export_set(set, study / "other",
-             {.format = "mworks", .task = {.choices = study.generate("all", {"--per-category", "3"})}});
-  CHECK(same_objects("other") == 0);
-
-  for (const std::string name : {"bear", "dog", "zebra"})
-    write_file(study / "pictures" / (name + ".PNG"),
-               encode_png(cv::Mat(10, 20, CV_8UC1, cv::Scalar(name.front()))));
-  export_set(set, study / "given", {.format = "mworks", .task = {.choices = study / "pictures"}});
-  const auto [category, picture] = left_choice("given");
-  CHECK(picture.at<uchar>(256, 256) == category.front());
-  CHECK(picture.at<uchar>(0, 256) == 128);
-
-  check_mentions(run_export(study.generate("blank", {"--conditions", "gone"}), "mworks", study / "none").err,
-                 {"--choice-condition"});
 }
 
 TEST_CASE("a COCO export reads back with the set's names and masks") {

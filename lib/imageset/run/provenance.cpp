@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "stimforge/core/text.hpp"
+#include "stimforge/imageset/store/role.hpp"
 #include "stimforge/io/sha256.hpp"
 #include "stimforge/render/mesh.hpp"
 
@@ -28,6 +29,7 @@ ManifestRow planned_cells(const Plan& plan, const Item& item, const Condition& c
       {"other_categories", join({source.other_categories.begin(), source.other_categories.end()}, "|")},
       {"view", std::to_string(item.view + 1)}};
   for (const Level& level : condition.levels) row[level.column()] = level.value;
+  if (is_backward_mask(condition)) row[role_column] = mask_role;
   const auto joined = [&](const auto& fact) {
     std::vector<std::string> facts(donors.size());
     std::ranges::transform(donors, facts.begin(), fact);

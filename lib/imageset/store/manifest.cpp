@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stimforge/imageset/run/set_targets.hpp"
+#include "stimforge/imageset/store/role.hpp"
 
 namespace stimforge {
 
@@ -29,6 +30,7 @@ std::vector<std::string> manifest_columns(const Recipe& recipe) {
       for (const char* column : {"picture_x", "picture_y", "picture_width", "picture_height"}) add(column);
     }
     for (const Level& level : condition.levels) add(level.column());
+    if (is_backward_mask(condition)) add(role_column);
   }
   for (const Condition& condition : recipe.conditions) {
     for (const Step& step : condition.chain) {

@@ -2,7 +2,7 @@
 #include <array>
 #include <numeric>
 
-#include "stimforge/exports/trial_design.hpp"
+#include "stimforge/exports/design/trial_design.hpp"
 
 namespace stimforge {
 namespace {
@@ -38,8 +38,7 @@ Indices pair_up(const std::vector<Groups>& groups, Random& random) {
 }  // namespace
 
 // Two pairings link the trials into chains and even cycles, so partners can always take opposite sides.
-void counterbalance_sides(std::vector<MatchTrial>& trials, const std::vector<Sample>& samples,
-                          Random random) {
+void counterbalance_sides(std::vector<Showing>& trials, const std::vector<Sample>& samples, Random random) {
   std::vector<Groups> groups(trials.size());
   const auto pair_by = [&](const auto& groups_of) {
     for (std::size_t i = 0; i < trials.size(); ++i)
@@ -47,10 +46,10 @@ void counterbalance_sides(std::vector<MatchTrial>& trials, const std::vector<Sam
     return pair_up(groups, random);
   };
   const std::array pairings = {
-      pair_by([](const MatchTrial& trial, const Sample& sample) {
+      pair_by([](const Showing& trial, const Sample& sample) {
         return std::array{sample.condition, sample.category, trial.sample, trial.distractor};
       }),
-      pair_by([](const MatchTrial& trial, const Sample& sample) {
+      pair_by([](const Showing& trial, const Sample& sample) {
         return std::array{trial.list, sample.category, trial.distractor, sample.condition};
       })};
   std::vector<bool> is_placed(trials.size());
