@@ -35,7 +35,7 @@ play::Trial with_guarded_cells(play::Trial trial) {
 
 void play_list(const Design& design, std::size_t list, const Visit& visit) {
   const Task& task = design.task;
-  const Rows rows(design);
+  const Rows rows(design, Rows::Unit::trial);
   const auto is_tested = [](const Design::Trial& trial) { return !trial.is_practice && trial.count > 0; };
   const std::size_t total = std::count_if(design.trials.data() + design.list_starts[list],
                                           design.trials.data() + design.list_starts[list + 1], is_tested);
@@ -89,7 +89,7 @@ Experiment prepare_experiment(const ExportJob& job, const PlayerNeeds& needs) {
       .id = fingerprint(*design),
       .lists = design->lists(),
       .cross_deg = design->task.cross_deg,
-      .columns = Rows(*design).header(),
+      .columns = Rows(*design, Rows::Unit::trial).header(),
       .screens = screen_names(design->task),
       .extent_deg = screen_extent(*design),
       .for_each_item = [design](std::size_t list, const Visit& visit) { play_list(*design, list, visit); }};

@@ -23,8 +23,8 @@ bool are_apart(const Ids& a, const Ids& b) {
 }
 
 cv::Mat choice_of(const Exported& out, const std::string& category) {
-  return read_image(out.folder / rows_with(out.trials, "left_category", category).front().at("left_image"))
-      .pixels;
+  const ManifestRow trial = rows_with(out.trials, "target", category).at(0);
+  return read_image(out.folder / trial.at(trial.at("correct_side") + "_image")).pixels;
 }
 
 void add_annotation(const ToyStudy& study, const std::string& fields) {
@@ -58,7 +58,7 @@ TEST_CASE("choices are whole objects from photos that the set does not use, and 
   add_annotation(study, R"("image_id": 5, "category_id": 1, "segmentation": [[16,16, 58,16, 58,49, 16,49]])");
   bear(6, "[20,20, 26,24, 34,20, 30,27, 34,34, 26,30, 20,34]");
   bear(7, "[8,8, 56,32, 8,56]");
-  write_file(study / "picks.csv", "category,image_id\nbear,1\ndog,2\n");
+  write_file(study / "picks.csv", "category,annotation_id\nbear,1\ndog,2\n");
   write_file(study / "toy.toml", "[frame]\nsize = 64\n[conditions]\nfull = []\n");
   const Exported out(study.generate("set", {"--selection", (study / "picks.csv").string()}), study / "out");
   CHECK(photos_of(out, "choice") == Ids{"5", "7"});

@@ -142,6 +142,9 @@ TEST_CASE("a passive trial shows 5 to 10 images, 100 ms on and off, and each ima
     CHECK(timeline_of(trial) == expected + ", gap 500");
   }
   CHECK(next == shown.size());
+  CHECK(out.trials.front()
+            .at("stimulus_id")
+            .starts_with(shown[0].at("stimulus_id") + ' ' + shown[1].at("stimulus_id")));
 }
 
 TEST_CASE("blocks keep to the run's clock, and their events say what is on the screen and when") {

@@ -50,7 +50,7 @@ std::string sidecar(const Design& design) {
 }  // namespace
 
 void write_bids_events(const Design& design, const Path& folder) {
-  const Rows rows(design);
+  const Rows rows(design, Rows::Unit::image);
   const Names all = rows.header();
   Names header = {"onset", "duration", "trial_type", "stim_file"};
   std::vector<std::size_t> carried;

@@ -30,7 +30,7 @@ void for_each_trial(const Design& design, std::size_t list, const std::function<
   }
 }
 
-Rows::Rows(const Design& design) : design_(design) {
+Rows::Rows(const Design& design, Unit unit) : design_(design) {
   using Kind = Task::Kind;
   const Task& task = design.task;
   const Material& material = design.material;
@@ -86,6 +86,18 @@ Rows::Rows(const Design& design) : design_(design) {
       return place < own ? it.stimulus.levels[place] : design.setting(it.showing).levels[place - own];
     });
   }
+  if (unit == Unit::trial && task.most_images > 1) fold_images();
+}
+
+void Rows::fold_images() {
+  std::erase_if(columns_, [](const Column& column) { return !column.of_trial; });
+  const auto ids = [&design = design_](const PlannedTrial& trial) {
+    std::vector<std::string> all;
+    for (const Showing& showing : design.showings_of(design.trials[trial.index]))
+      all.push_back(design.stimulus(showing).id);
+    return join(all, " ");
+  };
+  columns_.insert(columns_.begin() + 2, {"stimulus_id", ids});
 }
 
 void Rows::add_two_choice_columns() {
@@ -113,17 +125,6 @@ std::vector<std::string> Rows::cells(const PlannedTrial& trial, std::size_t imag
     const Showing& showing = design_.showings[designed.first + image];
     return column.of_image({designed, showing, design_.stimulus(showing), trial.timeline.sights[image]});
   });
-  return row;
-}
-
-std::vector<std::string> Rows::cells(const PlannedTrial& trial) const {
-  std::vector<std::string> row = cells(trial, 0);
-  for (std::size_t image = 1; image < trial.timeline.sights.size(); ++image) {
-    const std::vector<std::string> more = cells(trial, image);
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (columns_[i].of_image) row[i] += '|' + more[i];
-    }
-  }
   return row;
 }
 

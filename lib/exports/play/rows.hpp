@@ -16,16 +16,16 @@ struct PlannedTrial {
 
 void for_each_trial(const Design& design, std::size_t list, const std::function<void(PlannedTrial&)>& visit);
 
-/// The columns of trials.csv, which depend on the task.
+/// The columns of a task's tables.
 class Rows {
  public:
-  explicit Rows(const Design& design);
+  /// A trial of several images has only their ids in its row, between spaces.
+  enum class Unit { trial, image };
+  Rows(const Design& design, Unit unit);
 
   [[nodiscard]] std::vector<std::string> header() const;
-  /// Of one of the trial's images.
-  [[nodiscard]] std::vector<std::string> cells(const PlannedTrial& trial, std::size_t image) const;
-  /// With the values of all its images between bars.
-  [[nodiscard]] std::vector<std::string> cells(const PlannedTrial& trial) const;
+  /// Of a trial, or of one of its images.
+  [[nodiscard]] std::vector<std::string> cells(const PlannedTrial& trial, std::size_t image = 0) const;
 
  private:
   struct Subject;
@@ -36,6 +36,7 @@ class Rows {
     std::function<std::string(const Subject&)> of_image = {};
   };
   void add_two_choice_columns();
+  void fold_images();
 
   const Design& design_;
   std::vector<Column> columns_;

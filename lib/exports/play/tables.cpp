@@ -14,7 +14,8 @@ std::string guarded(const std::string& cell) {
 }
 
 void write_trial_tables(const Design& design, const PlayerNeeds& needs, const Path& folder) {
-  const Rows rows(design);
+  const Rows rows(design, Rows::Unit::trial);
+  const Rows images(design, Rows::Unit::image);
   const auto line_of = [&](std::vector<std::string> cells) {
     std::ranges::transform(cells, cells.begin(), needs.keep_as_text);
     return csv_line(cells);
@@ -27,7 +28,7 @@ void write_trial_tables(const Design& design, const PlayerNeeds& needs, const Pa
   all.write(csv_line(rows.header()));
   std::optional<PiecewiseFile> presentations;
   if (design.task.most_images > 1)
-    presentations.emplace(folder / "presentations.csv").write(with_position(rows.header(), "position"));
+    presentations.emplace(folder / "presentations.csv").write(with_position(images.header(), "position"));
   for (std::size_t list = 0; list < design.lists(); ++list) {
     std::optional<PiecewiseFile> own;
     if (needs.has_list_tables && design.lists() > 1)
@@ -37,7 +38,7 @@ void write_trial_tables(const Design& design, const PlayerNeeds& needs, const Pa
       all.write(line);
       if (own) own->write(line);
       for (std::size_t image = 0; presentations && image < trial.timeline.sights.size(); ++image)
-        presentations->write(with_position(rows.cells(trial, image), std::to_string(image + 1)));
+        presentations->write(with_position(images.cells(trial, image), std::to_string(image + 1)));
     });
     if (own) own->commit();
   }
