@@ -8,7 +8,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "stimforge/core/mix_lines.hpp"
-#include "stimforge/core/permute.hpp"
 
 namespace stimforge {
 namespace {
@@ -105,10 +104,10 @@ cv::Mat wide_blur(const cv::Mat& image, double sigma) {
   const auto kernel = [&](double scale) {
     return kernel_of(std::sqrt(std::pow(sigma * scale, 2) - 2.0 / 3));
   };
-  const cv::Mat reduced = with_rows(transposed(with_rows(image, small.height)), small.width);
+  const cv::Mat reduced = with_rows(with_rows(image, small.height).t(), small.width);
   const cv::Mat blurred =
       convolved(reduced, kernel(1.0 * small.height / image.rows), kernel(1.0 * small.width / image.cols));
-  return with_rows(transposed(with_rows(blurred, image.cols)), image.rows);
+  return with_rows(with_rows(blurred, image.cols).t(), image.rows);
 }
 
 }  // namespace

@@ -11,9 +11,7 @@ struct Permutation {
   bool flips_y = false;
 };
 
-/// In one pass, and several times faster than OpenCV 4's two.
+/// Always new pixels.
 cv::Mat permuted(const cv::Mat& image, Permutation permutation);
-
-inline cv::Mat transposed(const cv::Mat& image) { return permuted(image, {.transposes = true}); }
 
 }  // namespace stimforge

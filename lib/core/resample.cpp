@@ -9,7 +9,6 @@
 
 #include "stimforge/core/clip.hpp"
 #include "stimforge/core/mix_lines.hpp"
-#include "stimforge/core/permute.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/simd.hpp"
 
@@ -96,8 +95,8 @@ cv::Mat resample(const cv::Mat& image, const cv::Rect2d& window, cv::Size size, 
   // The order keeps what is transposed small.
   const cv::Mat used = image(down.used(), across.used());
   if (image.depth() == CV_32F && size.height < used.rows)
-    return transposed(mix_rows(transposed(mix_rows(used, down, false)), across, true));
-  return mix_rows(transposed(mix_rows(transposed(used), across, false)), down, true);
+    return mix_rows(mix_rows(used, down, false).t(), across, true).t();
+  return mix_rows(mix_rows(used.t(), across, false).t(), down, true);
 }
 
 cv::Rect covered_part(cv::Size image, const cv::Rect2d& window, cv::Size size) {

@@ -5,7 +5,6 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/decode/classes.hpp"
 #include "stimforge/decode/scaler.hpp"
-#include "stimforge/stats/thin_products.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -15,8 +14,7 @@ namespace {
 class RidgePath {
  public:
   RidgePath(const Matrix& x, const Matrix& y) : x_(x), y_(y), wide_(x.cols() >= x.rows() - 1) {
-    constexpr int most_thin_rows = 200;
-    Matrix gram = !wide_ ? column_gram(x) : x.rows() <= most_thin_rows ? thin_row_gram(x) : row_gram(x);
+    Matrix gram = wide_ ? row_gram(x) : column_gram(x);
     // Lifting the constant above every other direction makes it the last eigenvector, which is then left out.
     if (wide_) gram.array() += (gram.trace() * 2 + 1) / gram.rows();
     system_ = symmetric_eigensystem(std::move(gram));

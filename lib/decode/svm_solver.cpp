@@ -2,7 +2,6 @@
 
 #include "stimforge/core/simd.hpp"
 #include "stimforge/decode/svm_line.hpp"
-#include "stimforge/stats/thin_products.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -166,11 +165,11 @@ FloatMatrix SvmSolver::decisions(const FloatMatrix& stakes, double tolerance) co
   for (int step = 0; step < most_steps && !moving.empty(); ++step) {
     const int count = moving.size();
     for (int i = 0; i < count; ++i) moving[i].find_pulls(by_row.row(i));
-    thin_multiply(by_row.topRows(count), design_, gradients.topRows(count));
+    multiply(by_row.topRows(count), design_, gradients.topRows(count));
     for (int i = 0; i < count; ++i) moving[i].add_penalty(gradients.row(i));
-    thin_multiply(gradients.topRows(count), preconditioner_, directions.topRows(count));
+    multiply(gradients.topRows(count), preconditioner_, directions.topRows(count));
     for (int i = 0; i < count; ++i) moving[i].turn(gradients.row(i), directions.row(i));
-    thin_multiply(directions.topRows(count), transposed_, by_row.topRows(count));
+    multiply(directions.topRows(count), transposed_, by_row.topRows(count));
     for (int i = 0; i < count; ++i) moving[i].advance(by_row.row(i), stiff_ ? scoring_tolerance : tolerance);
     for (const Descent& descent : moving) {
       if (stiff_ && descent.settled()) unfinished.push_back(descent);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <memory>
-#include <vector>
 
 #include <opencv2/core/utility.hpp>
 
@@ -97,7 +95,7 @@ template <typename Pack>
   constexpr std::size_t height = Tile<Pack>::height;
   for (std::size_t top = 0; top < factors.left.size(); top += height) {
     const std::size_t bottom = std::min(top + height, factors.left.size());
-    const std::size_t end = factors.is_symmetric ? bottom : factors.right.size();
+    const std::size_t end = factors.right.size();
     for (std::size_t side = 0; side < end; side += tile_width) {
       const Tile<Pack> tile(factors, top, side);
       for (std::size_t i = top; i < bottom; ++i) {
@@ -117,88 +115,11 @@ STIMFORGE_VECTORISED void add_all_tiles(const ThinFactors& factors, bool has_wid
   }
 }
 
-using FloatPack = float __attribute__((vector_size(64)));
-constexpr int float_lanes = sizeof(FloatPack) / sizeof(float);
-
-/// In tiles of six rows by some packs. One that would overhang repeats the last row, or moves left.
-template <int Packs>
-[[gnu::always_inline]] inline void multiply_tiles(const FloatView& a, const FloatView& b,
-                                                  Eigen::Ref<FloatMatrix>& result) {
-  constexpr int height = 6;
-  constexpr int width = Packs * float_lanes;
-  for (Eigen::Index start = 0; start < b.cols(); start += width) {
-    const Eigen::Index side = std::min(start, b.cols() - width);
-    for (Eigen::Index top = 0; top < a.rows(); top += height) {
-      std::array<const float*, height> left{};
-      for (int r = 0; r < height; ++r) left[r] = a.data() + std::min(top + r, a.rows() - 1) * a.outerStride();
-      FloatPack sums[height][Packs] = {};
-      for (Eigen::Index inner = 0; inner < a.cols(); ++inner) {
-#pragma GCC unroll 4
-        for (int k = 0; k < Packs; ++k) {
-          FloatPack right;
-          std::memcpy(&right, b.data() + inner * b.outerStride() + side + k * float_lanes, sizeof(right));
-#pragma GCC unroll 6
-          for (int r = 0; r < height; ++r) sums[r][k] += left[r][inner] * right;
-        }
-      }
-#pragma GCC unroll 6
-      for (int r = 0; r < height; ++r) {
-        float* row = result.data() + std::min(top + r, a.rows() - 1) * result.outerStride() + side;
-#pragma GCC unroll 4
-        for (int k = 0; k < Packs; ++k) {
-          const FloatPack sum = sums[r][k];
-          std::memcpy(row + k * float_lanes, &sum, sizeof(sum));
-        }
-      }
-    }
-  }
-}
-
-STIMFORGE_VECTORISED void multiply_all_tiles(const FloatView& a, const FloatView& b,
-                                             Eigen::Ref<FloatMatrix>& result) {
-  if (b.cols() >= 4 * float_lanes) {
-    multiply_tiles<4>(a, b, result);
-  } else {
-    multiply_tiles<1>(a, b, result);
-  }
-}
-
 }  // namespace
-
-void thin_multiply(const FloatView& a, const FloatView& b, Eigen::Ref<FloatMatrix> result) {
-  constexpr Eigen::Index most_values = 500'000;
-  if (b.cols() >= float_lanes && b.size() <= most_values && cv::checkHardwareSupport(CV_CPU_AVX512_SKX)) {
-    multiply_all_tiles(a, b, result);
-  } else {
-    multiply(a, b, result);
-  }
-}
 
 void add_inner_products(const ThinFactors& factors, Matrix& products) {
   add_all_tiles(factors, cv::checkHardwareSupport(CV_CPU_AVX512_SKX), products.data(),
                 products.outerStride());
-}
-
-Matrix thin_row_gram(const MatrixView& a) {
-  // Copies that start on cache lines, an odd number apart, so that they do not compete for the same places.
-  constexpr int columns = 520;
-  struct alignas(64) Stretch {
-    std::array<double, columns> values;
-  };
-  static constexpr Stretch zeros{};
-  const auto stretches = std::make_unique_for_overwrite<Stretch[]>(a.rows());
-  std::vector<const double*> rows(a.rows());
-  for (int row = 0; row < a.rows(); ++row) rows[row] = stretches[row].values.data();
-
-  Matrix gram = Matrix::Zero(a.rows(), a.rows());
-  for (int first = 0; first < a.cols(); first += columns) {
-    const int count = std::min<int>(columns, a.cols() - first);
-    for (int row = 0; row < a.rows(); ++row)
-      std::copy_n(a.row(row).data() + first, count, stretches[row].values.data());
-    add_inner_products({rows, zeros.values.data(), rows, count, true}, gram);
-  }
-  mirror_lower(gram);
-  return gram;
 }
 
 }  // namespace stimforge::analysis

@@ -4,7 +4,7 @@
 
 #include "stimforge/stats/matrix.hpp"
 
-// With few rows, or scattered ones, BLAS spends as long gathering and packing as multiplying. These read each
+// With few rows, or scattered ones, BLAS spends as long gathering and packing as multiplying. This reads each
 // row where it lies.
 
 namespace stimforge::analysis {
@@ -16,17 +16,9 @@ struct ThinFactors {
   const double* origin;
   std::span<const double* const> right;
   int columns;
-  /// Whether the products above the diagonal may be left out.
-  bool is_symmetric = false;
 };
 
 /// Adds the inner product of left row i and right row j to `products`(i, j).
 void add_inner_products(const ThinFactors& factors, Matrix& products);
-
-/// As multiply, but faster for a B that stays in the cache.
-void thin_multiply(const FloatView& a, const FloatView& b, Eigen::Ref<FloatMatrix> result);
-
-/// A Aᵀ, for up to a few hundred long rows.
-Matrix thin_row_gram(const MatrixView& a);
 
 }  // namespace stimforge::analysis

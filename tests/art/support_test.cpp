@@ -1,19 +1,9 @@
 #include "stimforge/manipulations/art/support/color.hpp"
-#include "stimforge/manipulations/art/support/distance.hpp"
 #include "stimforge/manipulations/art/support/outline.hpp"
 #include "stimforge/manipulations/art/support/vectors.hpp"
 #include "styled.hpp"
 
 namespace stimforge::test {
-
-TEST_CASE("the chamfer distance equals OpenCV's, border included") {
-  for (const int threshold : {70, 128}) {
-    const cv::Mat image = textured_image({83, 57}, 1, 1) > threshold;
-    cv::Mat expected;
-    cv::distanceTransform(image, expected, cv::DIST_L2, cv::DIST_MASK_5);
-    CHECK(max_difference(art::distance_to_zero(image), expected) < 0.01);
-  }
-}
 
 TEST_CASE("L*a*b* agrees with OpenCV's") {
   cv::Mat rgb = textured_image({40, 40}, 3, 2) * 3 - cv::Scalar::all(256);

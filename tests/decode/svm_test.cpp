@@ -4,7 +4,6 @@
 #include "stimforge/decode/scaler.hpp"
 #include "stimforge/decode/svm_solver.hpp"
 #include "stimforge/stats/correlation.hpp"
-#include "stimforge/stats/thin_products.hpp"
 #include "support/checks.hpp"
 
 namespace stimforge::analysis {
@@ -155,18 +154,6 @@ TEST_CASE("draws take the repetitions in turn, and their rough machines change n
     }
   }
   CHECK(decoder.for_draw(7, 10).folds().size() == 4);
-}
-
-TEST_CASE("thin products are whole, whatever overhangs their tiles") {
-  for (const int rows : {1, 6, 13}) {
-    for (const int columns : {3, 16, 37, 64, 150}) {
-      const Matrix a = noise(rows, 21, 0);
-      const Matrix b = noise(21, columns, 1);
-      FloatMatrix product(rows, columns);
-      thin_multiply(a.cast<float>(), b.cast<float>(), product);
-      CHECK((product.cast<double>() - times(a, b)).cwiseAbs().maxCoeff() < 1e-4);
-    }
-  }
 }
 
 TEST_CASE("constant features, as of a silent site, give even probabilities") {

@@ -1,11 +1,14 @@
 #pragma once
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace stimforge::art {
 
-/// The distance to the nearest zero pixel, within 2%, and `most` at most. It is OpenCV's 5x5 chamfer distance
-/// in an order that vectorises, since that one was the slowest stage of every style.
-cv::Mat1f distance_to_zero(const cv::Mat1b& image, float most = 1e5F);
+/// The distance to the nearest zero pixel, within 2%.
+inline cv::Mat1f distance_to_zero(const cv::Mat1b& image) {
+  cv::Mat distance;
+  cv::distanceTransform(image, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance;
+}
 
 }  // namespace stimforge::art

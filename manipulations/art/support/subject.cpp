@@ -25,7 +25,7 @@ cv::Mat3f readable_colors(const Sheet& sheet, const cv::Mat& image, const cv::Ma
 
 void Subject::reshape(const cv::Mat1b& new_shape) {
   shape = new_shape;
-  depth = distance_to_zero(shape, far_inside);
+  depth = cv::Mat(cv::min(distance_to_zero(shape), far_inside));
 }
 
 Subject whole_subject(const Sheet& sheet, const cv::Mat& image, const cv::Mat& readable) {
