@@ -1,28 +1,21 @@
 #include "stimforge/spectral/lanes.hpp"
 
 #include <atomic>
+#include <new>
 
-#include "stimforge/core/spare_blocks.hpp"
+#include "stimforge/core/huge_pages.hpp"
 
 namespace stimforge {
-namespace {
 
-constexpr std::size_t page_bytes = SpareBlocks::page_bytes;
-
-// Never destroyed, since other threads' buffers may outlive this file's statics.
-SpareBlocks& spare_blocks() {
-  static auto* const blocks = new SpareBlocks(64 << 20);
-  return *blocks;
+void LaneBuffer::Release::operator()(void* block) const {
+  ::operator delete(block, std::align_val_t{page_bytes});
 }
-
-}  // namespace
-
-void LaneBuffer::Release::operator()(void* block) const { spare_blocks().give(block, bytes); }
 
 ComplexLanes* LaneBuffer::reserve(std::size_t count) {
   if (block_ && count <= capacity_) return data_;
   const std::size_t bytes = count * sizeof(ComplexLanes) + page_bytes;
-  block_ = {spare_blocks().take(bytes), Release{bytes}};
+  block_.reset(::operator new(bytes, std::align_val_t{page_bytes}));
+  ask_for_huge_pages(block_.get(), bytes);
   capacity_ = count;
   // Planes that are read side by side start at different places in a page, or they would share cache sets.
   static std::atomic<std::size_t> serial;

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <memory>
 
+#include "stimforge/core/simd.hpp"
+
 namespace stimforge {
 
 /// Neighbouring rows or columns that go through the same arithmetic together, one per SIMD lane.
@@ -24,22 +26,25 @@ class LaneBuffer {
 
  private:
   struct Release {
-    std::size_t bytes;
     void operator()(void* block) const;
   };
-  std::unique_ptr<void, Release> block_{nullptr, Release{0}};
+  std::unique_ptr<void, Release> block_;
   ComplexLanes* data_ = nullptr;
   std::size_t capacity_ = 0;
 };
 
 }  // namespace stimforge
 
-// A loop over independent lanes. Kept as a loop, it becomes whole vectors of whatever width the processor
-// has.
-#if defined(__clang__)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
-#define STIMFORGE_EACH_LANE(lane) for (int lane = 0; (lane) < ::stimforge::lanes; ++(lane))
-#else
+// STIMFORGE_EACH_LANE is a loop over independent lanes. Kept as a loop, it becomes whole vectors of whatever
+// width the processor has. STIMFORGE_EACH_SUM is one that adds to local sums, which should stay in registers.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
+#define STIMFORGE_LANE_LOOP(lane) for (int lane = 0; lane < ::stimforge::lanes; ++lane)
+// NOLINTEND(bugprone-macro-parentheses)
+#ifdef __clang__
 #define STIMFORGE_EACH_LANE(lane) \
-  _Pragma("GCC ivdep") _Pragma("GCC unroll 4") for (int lane = 0; (lane) < ::stimforge::lanes; ++(lane))
+  _Pragma("clang loop vectorize(assume_safety) unroll(disable)") STIMFORGE_LANE_LOOP(lane)
+#define STIMFORGE_EACH_SUM(lane) _Pragma("clang loop vectorize_width(16)") STIMFORGE_EACH_LANE(lane)
+#else
+#define STIMFORGE_EACH_LANE(lane) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") STIMFORGE_LANE_LOOP(lane)
+#define STIMFORGE_EACH_SUM(lane) STIMFORGE_EACH_LANE(lane)
 #endif

@@ -4,7 +4,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pull_push.hpp"
 #include "stimforge/core/resample.hpp"
@@ -23,19 +22,6 @@ cv::Mat grating(int width, double period) {
 }
 
 }  // namespace
-
-TEST_CASE("large images are used again, but never while a view of them lives") {
-  use_huge_pages_for_images();
-  const cv::Size size(3000, 3000);
-  cv::Mat view = flat_image(size, CV_32FC1, 7).row(2999);
-  const uchar* first = view.datastart;
-  CHECK(flat_image(size, CV_32FC1, 9).data != first);
-  CHECK(view.at<float>(2999) == 7);
-  view.release();
-  const cv::Mat a(size, CV_32FC1);
-  const cv::Mat b(size, CV_32FC1);
-  CHECK((a.data == first) != (b.data == first));
-}
 
 TEST_CASE("resampling keeps what the new grid can hold, in place, and removes what it cannot") {
   const auto resampled = [](double period, int width) {

@@ -8,7 +8,6 @@
 
 #include "bindings.hpp"
 #include "stimforge/core/error.hpp"
-#include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/version.hpp"
 
 namespace stimforge::python {
@@ -23,16 +22,7 @@ void set_threads(std::optional<int> count) {
   cv::setNumThreads(count.value_or(-1));
 }
 
-/// glibc hands freed images back to the kernel, and faulting them in again costs more than most operators. It
-/// stops once the process has freed one large block, unless the user has set its thresholds.
-void keep_freed_memory() {
-  constexpr std::size_t largest_counted = std::size_t{31} << 20;
-  cv::fastFree(cv::fastMalloc(largest_counted));
-}
-
 void bind_module(nb::module_& module) {
-  keep_freed_memory();
-  use_huge_pages_for_images();
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
   const nb::exception<UsageError> usage_error(module, "UsageError", error);
   error.attr("__doc__") = "Bad data or a failed run. The message names the cause.";
