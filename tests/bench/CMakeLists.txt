@@ -10,6 +10,7 @@ stimforge_benchmark(art stimforge::manipulations stimforge::io)
 
 # FFTW is only a yardstick; the library does not use it.
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
+stimforge_benchmark(fft stimforge::spectral PkgConfig::fftw TBB::tbb)
 stimforge_benchmark(texture stimforge::spectral stimforge::io PkgConfig::fftw TBB::tbb)
 stimforge_benchmark(render stimforge::manipulations TBB::tbb)
 
