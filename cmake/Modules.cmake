@@ -1,12 +1,34 @@
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "stimforge's vector code needs GCC or Clang, not ${CMAKE_CXX_COMPILER_ID}. On Windows, use Clang.")
+endif()
+
 function(stimforge_compile_options target)
   # Nothing reads errno or floating-point traps, and loops with sqrt or a select vectorise only without them.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-math-errno -fno-trapping-math -fopenmp-simd
-    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition> $<$<BOOL:${STIMFORGE_WERROR}>:-Werror>)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329). Its own header silences
-    # the other three there, but a precompiled header loses those pragmas.
-    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds)
+  set(flags -Wall -Wextra -Wshadow -fno-math-errno -fno-trapping-math -fopenmp-simd)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND flags -fno-semantic-interposition $<$<BOOL:${STIMFORGE_WERROR}>:-Werror>)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+      # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329). Its own header silences
+      # the other three there, but a precompiled header loses those pragmas.
+      list(APPEND flags -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds)
+    endif()
+    if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+      # Plain code should round as it does on x86-64, whose baseline has no fused multiply-add.
+      list(APPEND flags -ffp-contract=off)
+    endif()
+  else()
+    # lib/core/simd.hpp allows fused multiply-adds again, for vector code. GCC 12's stable_sort is said to be deprecated.
+    list(APPEND flags -ffp-contract=off -mprefer-vector-width=512 -Wno-deprecated-declarations)
+    if(STIMFORGE_WERROR)
+      list(APPEND flags -Werror -Wno-error=pass-failed)
+    endif()
+    if(MSVC)
+      list(TRANSFORM flags PREPEND /clang:)
+    endif()
+    # With aliases, Clang leaves out the constructors that only a cloned function calls. Timestamps defeat ccache.
+    list(APPEND flags "SHELL:-Xclang -mno-constructor-aliases" "SHELL:-Xclang -fno-pch-timestamp")
   endif()
+  target_compile_options(${target} PRIVATE ${flags})
 endfunction()
 
 # For code that only arranges the work of the layers below it, and builds twice as fast this way.

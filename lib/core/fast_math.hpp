@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "stimforge/core/simd.hpp"
+
 namespace stimforge {
 
 // Floats that are not negative are in the same order as their bits, and negative ones lie below them.

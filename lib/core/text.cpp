@@ -1,11 +1,17 @@
 #include "stimforge/core/text.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <locale>
 #include <numeric>
 
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 #include <fmt/ranges.h>
 
 #include "stimforge/core/error.hpp"
@@ -37,13 +43,35 @@ bool resembles(const std::string& typed, const std::string& name) {
 }
 
 template <typename Number>
-std::optional<Number> parse_whole(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+std::optional<Number> from_text(std::string_view text) {
   Number value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
+}
+
+#if defined(_LIBCPP_VERSION) && !defined(_WIN32)
+/// Apple's libc++ has from_chars for floating point only from macOS 26 on.
+template <>
+std::optional<double> from_text(std::string_view text) {
+  if (text.empty() || text.starts_with('+') ||
+      text.find_first_not_of("0123456789+-.eE") != std::string_view::npos)
+    return std::nullopt;
+  static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  const std::string ended(text);
+  char* end = nullptr;
+  errno = 0;
+  const double value = strtod_l(ended.c_str(), &end, plain);
+  if (*end != '\0' || (errno == ERANGE && value == 0)) return std::nullopt;
+  return value;
+}
+#endif
+
+template <typename Number>
+std::optional<Number> parse_whole(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  return from_text<Number>(text);
 }
 
 }  // namespace

@@ -1,3 +1,3 @@
 stimforge_module(spectral PUBLIC stimforge::core PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
-# Fused multiply-add is off by default in strict C++, and the transforms are mostly that.
-target_compile_options(stimforge_spectral PRIVATE -ffp-contract=fast)
+# The transforms are mostly fused multiply-adds. Clang is told so in simd.hpp.
+target_compile_options(stimforge_spectral PRIVATE $<$<CXX_COMPILER_ID:GNU>:-ffp-contract=fast>)

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <numbers>
 
+#include "stimforge/core/simd.hpp"
+
 // Short discrete Fourier transforms in place, as straight-line code that vectorises across lanes.
 namespace stimforge {
 

@@ -162,7 +162,7 @@ void enlarge_line(const Spectrum& coarse, int block, int width, ComplexLanes* li
 STIMFORGE_VECTORISED double power_of(const ComplexLanes* line, int width, const Lanes& weights) {
   Lanes sums{};
   for (int x = 0; x < width; ++x) {
-    STIMFORGE_EACH_LANE(lane)
+    STIMFORGE_EACH_SUM(lane)
     sums[lane] += line[x].re[lane] * line[x].re[lane] + line[x].im[lane] * line[x].im[lane];
   }
   return std::inner_product(sums.begin(), sums.end(), weights.begin(), 0.0);

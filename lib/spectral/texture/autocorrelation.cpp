@@ -58,7 +58,7 @@ STIMFORGE_VECTORISED void sum_across(const ComplexLanes* line, int width, const 
       const double* sines = waves.sines[static_cast<int>(lag)] + first;
       Parts sums = lags[lag];
       for (int i = 0; i < count; ++i) {
-        STIMFORGE_EACH_LANE(lane) {
+        STIMFORGE_EACH_SUM(lane) {
           sums.even[lane] += cosines[i] * folded[i].even[lane];
           sums.odd[lane] += sines[i] * folded[i].odd[lane];
         }
@@ -76,7 +76,7 @@ STIMFORGE_VECTORISED void filter_across(ComplexLanes* line, int width, const Wav
     for (std::size_t lag = 1; lag < lags.size(); ++lag) {
       const double cosine = waves.cosines(static_cast<int>(lag), kx);
       const double sine = waves.sines(static_cast<int>(lag), kx);
-      STIMFORGE_EACH_LANE(lane) {
+      STIMFORGE_EACH_SUM(lane) {
         response.even[lane] += cosine * lags[lag].even[lane];
         response.odd[lane] += sine * lags[lag].odd[lane];
       }

@@ -17,7 +17,7 @@ constexpr float tiny = 1e-15F;
 STIMFORGE_VECTORISED double to_polar(float* real_to_cosine, float* imaginary_to_magnitude, int count) {
   Lanes sums{};
   for (int first = 0; first < count; first += lanes) {
-    STIMFORGE_EACH_LANE(lane) {
+    STIMFORGE_EACH_SUM(lane) {
       const float re = real_to_cosine[first + lane];
       const float im = imaginary_to_magnitude[first + lane];
       const float magnitude = std::sqrt(re * re + im * im);
@@ -31,7 +31,7 @@ STIMFORGE_VECTORISED double to_polar(float* real_to_cosine, float* imaginary_to_
 STIMFORGE_VECTORISED double double_phase(float* real, float* imaginary, float* magnitudes, int count) {
   Lanes sums{};
   for (int first = 0; first < count; first += lanes) {
-    STIMFORGE_EACH_LANE(lane) {
+    STIMFORGE_EACH_SUM(lane) {
       const float re = real[first + lane];
       const float im = imaginary[first + lane];
       const float magnitude = std::sqrt(re * re + im * im);

@@ -21,6 +21,11 @@ using Group = std::array<const float*, group>;
   for (const float* plane : planes) __builtin_prefetch(plane + position + ahead);
 }
 
+/// Clang vectorises a loop over lanes only if it need not load these pointers inside it.
+[[gnu::always_inline]] inline Group moved(const Group& planes, std::size_t by) {
+  return {planes[0] + by, planes[1] + by, planes[2] + by, planes[3] + by};
+}
+
 /// The last plane repeats to fill its group.
 std::vector<Group> groups_of(Planes first, Planes second) {
   const std::size_t count = first.size() + second.size();
@@ -38,12 +43,14 @@ STIMFORGE_VECTORISED void add_products(const Group& rows, const Group& columns, 
   std::array<std::array<Lanes, group>, group> sums{};
   for (std::size_t i = first; i < first + count; i += lanes) {
     prefetch(columns, i);
-    STIMFORGE_EACH_LANE(lane) {
+    const Group left = moved(rows, i);
+    const Group right = moved(columns, i);
+    STIMFORGE_EACH_SUM(lane) {
 #pragma GCC unroll 4
       for (int row = 0; row < group; ++row) {
 #pragma GCC unroll 4
         for (int column = 0; column < group; ++column)
-          sums[row][column][lane] += rows[row][i + lane] * columns[column][i + lane];
+          sums[row][column][lane] += left[row][lane] * right[column][lane];
       }
     }
   }

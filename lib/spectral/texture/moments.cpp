@@ -25,7 +25,7 @@ template <int Order>
                                                  PowerSums& totals) {
   std::array<std::array<double, lanes>, Order + 1> sums{};
   for (int first = 0; first < count; first += lanes) {
-    STIMFORGE_EACH_LANE(lane) {
+    STIMFORGE_EACH_SUM(lane) {
       const double value = values[first + lane] - centre;
       const double square = value * value;
       double even = 1;

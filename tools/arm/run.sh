@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds for arm64 in build/arm, and runs the C++ tests under qemu. Arguments go to ctest.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+# A processor without pointer authentication or SVE, which are slow to emulate and which the build does not use.
+export QEMU_LD_PREFIX=$PWD/build/arm-root QEMU_CPU=neoverse-n1
+
+tools/arm/sysroot.sh "$QEMU_LD_PREFIX"
+[[ -f build/arm/build.ninja ]] || cmake -S . -B build/arm -G Ninja --log-level=WARNING \
+  --toolchain "$PWD/tools/arm/toolchain.cmake" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
+read -ra suites <<<"${STIMFORGE_SUITES:-$(grep -l '^stimforge_tests' tests/*/CMakeLists.txt | cut -d/ -f2 | xargs)}"
+cmake --build build/arm --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target stimforge "${suites[@]/#/test_}"
+
+# Tests start programs, so the kernel must know to emulate them. From Linux 6.7 on, it can be told in a private namespace.
+unshare --user --map-root-user --mount bash -ec '
+  mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
+  cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
+  exec "$@"' - ctest --test-dir build/arm --parallel "$(nproc)" --output-on-failure --no-tests=error \
+  -R "^($(IFS='|' && echo "${suites[*]}")):" "$@"
