@@ -38,13 +38,19 @@ function(stimforge_optimise_lightly target)
   endif()
 endfunction()
 
-# stimforge_module(NAME [HEADERS kind] [PUBLIC libs...] [PRIVATE libs...]) builds the current folder as stimforge::NAME.
+# stimforge_module(NAME [HEADERS kind] [PUBLIC libs...] [PRIVATE libs...] [WITHOUT patterns...])
+# builds the current folder as stimforge::NAME, apart from the sources whose names match a pattern.
 # Its headers are reachable, as "stimforge/NAME/...", only by targets that link it: that enforces the layers.
 # HEADERS names its precompiled headers, by default those for images.
 function(stimforge_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "PUBLIC;PRIVATE;WITHOUT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_library(stimforge_${name} STATIC ${sources})
+  if(arg_WITHOUT)
+    list(JOIN arg_WITHOUT "|" left_out)
+    list(FILTER sources EXCLUDE REGEX "/${name}/(${left_out})[.]cpp$")
+  endif()
+  add_library(stimforge_${name} STATIC)
+  stimforge_add_sources(stimforge_${name} ${sources})
   add_library(stimforge::${name} ALIAS stimforge_${name})
   set_property(GLOBAL APPEND PROPERTY STIMFORGE_MODULES ${name})
 
@@ -52,10 +58,7 @@ function(stimforge_module name)
   # A one-line header stands for each real one, since not every system lets a user make symbolic links.
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.hpp)
   foreach(header IN LISTS headers)
-    set(stand_in "${include_root}/stimforge/${name}/${header}")
-    cmake_path(GET stand_in PARENT_PATH folder)
-    file(RELATIVE_PATH real "${folder}" "${CMAKE_CURRENT_SOURCE_DIR}/${header}")
-    file(CONFIGURE OUTPUT "${stand_in}" CONTENT "#include \"${real}\"\n")
+    stimforge_write_includes("${include_root}/stimforge/${name}/${header}" "${CMAKE_CURRENT_SOURCE_DIR}/${header}")
   endforeach()
   target_include_directories(stimforge_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
 

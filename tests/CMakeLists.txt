@@ -13,6 +13,12 @@ stimforge_compile_options(stimforge_test_support)
 stimforge_precompile(tests HEADERS ${opencv_headers} <Eigen/Core> <doctest/doctest.h> LINK Eigen3::Eigen doctest::doctest)
 target_compile_definitions(stimforge_headers_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+# A test that needs what an option has left out is listed as skipped.
+set(skip_message "SKIPPED:")
+if(NOT (STIMFORGE_RENDERING AND STIMFORGE_DOWNLOADS AND STIMFORGE_MATLAB_FILES AND STIMFORGE_HEIF))
+  string(APPEND skip_message "|this build of stimforge leaves out")
+endif()
+
 set(test_seconds 300)
 if(STIMFORGE_SANITIZE)
   set(test_seconds 1800)
@@ -30,7 +36,7 @@ function(stimforge_tests)
   stimforge_optimise_lightly(test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
-    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT ${test_seconds})
+    PROPERTIES SKIP_REGULAR_EXPRESSION "${skip_message}" TIMEOUT ${test_seconds})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -10,7 +10,8 @@ endforeach()
 configure_file(main.cpp.in main.cpp @ONLY)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_executable(stimforge ${command_sources} ${support_sources} "${CMAKE_CURRENT_BINARY_DIR}/main.cpp")
+add_executable(stimforge "${CMAKE_CURRENT_BINARY_DIR}/main.cpp")
+stimforge_add_sources(stimforge ${command_sources} ${support_sources})
 target_include_directories(stimforge PRIVATE .)
 target_link_libraries(stimforge PRIVATE stimforge::manipulations stimforge::spectral stimforge::exports stimforge::audit
   CLI11::CLI11 TBB::tbb)

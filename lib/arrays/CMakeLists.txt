@@ -1,10 +1,16 @@
-# Not through pkg-config, since conda's HDF5 has no file for it.
-find_package(HDF5 REQUIRED COMPONENTS C)
-find_library(MATIO_LIBRARY matio REQUIRED)
-find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
+if(STIMFORGE_MATLAB_FILES)
+  # Not through pkg-config, since conda's HDF5 has no file for it.
+  find_package(HDF5 REQUIRED COMPONENTS C)
+  find_library(MATIO_LIBRARY matio REQUIRED)
+  find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+  include_directories(SYSTEM "${MATIO_INCLUDE_DIR}")
+  set(optional_libraries "${MATIO_LIBRARY}" HDF5::HDF5)
+  set(left_out .*left_out)
+else()
+  set(left_out hdf5 matlab5 matlab73 nwb)
+endif()
 
-stimforge_module(arrays PUBLIC stimforge::io
-  PRIVATE HDF5::HDF5 "${MATIO_LIBRARY}" EXPAT::EXPAT PkgConfig::zip ZLIB::ZLIB simdjson::simdjson)
-target_include_directories(stimforge_arrays SYSTEM PRIVATE "${MATIO_INCLUDE_DIR}")
+stimforge_module(arrays WITHOUT ${left_out} PUBLIC stimforge::io
+  PRIVATE ${optional_libraries} EXPAT::EXPAT PkgConfig::zip ZLIB::ZLIB simdjson::simdjson)

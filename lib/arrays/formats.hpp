@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "stimforge/arrays/array.hpp"
 #include "stimforge/io/file.hpp"
@@ -16,6 +17,9 @@ constexpr double first_inexact = 0x1p53;
 
 /// What xarray calls an array that has no name.
 constexpr const char* unnamed_assembly = "__xarray_dataarray_variable__";
+
+/// To be kept while a MATLAB or HDF5 file is read.
+std::shared_ptr<void> hold_hdf5();
 
 Array read_npy(const InputFile& file);
 Array read_matlab(const Path& path, const std::string& variable);

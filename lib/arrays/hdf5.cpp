@@ -203,6 +203,8 @@ Array Hdf5File::read(const std::string& dataset) const { return read_dataset(ope
 
 Texts Hdf5File::labels(const std::string& dataset) const { return read_labels(open_->object(dataset)); }
 
+std::shared_ptr<void> hold_hdf5() { return std::make_shared<hdf5::Session>(); }
+
 Array read_hdf5(const Path& path, const std::string& variable) {
   const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   const std::vector<Variable> variables = list_variables(file);

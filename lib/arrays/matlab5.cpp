@@ -103,7 +103,7 @@ struct Whole {
   bool is_loaded = false;
 };
 
-Shape shape_of(const matvar_t& variable) {
+Shape variable_shape(const matvar_t& variable) {
   return variable.dims == nullptr ? Shape() : Shape(variable.dims, variable.dims + variable.rank);
 }
 
@@ -134,7 +134,7 @@ Array read_numbers(const matvar_t& variable) {
                                                    store_numbers<std::int32_t>, store_numbers<std::uint32_t>,
                                                    store_numbers<std::int64_t>, store_numbers<std::uint64_t>};
   Array array;
-  array.shape = shape_of(variable);
+  array.shape = variable_shape(variable);
   const std::size_t count = checked_size(array.shape);
   if (variable.isComplex != 0) fail("it holds complex numbers");
   if (variable.nbytes < count * Mat_SizeOfClass(variable.class_type)) fail("its values cannot be read");
@@ -149,7 +149,7 @@ MatlabValue value_of(matvar_t* variable, const std::shared_ptr<Whole>& whole) {
     return {Kind::numbers, {0, 0}};
   }
   const matio_classes kind = variable->class_type;
-  MatlabValue value{.shape = shape_of(*variable)};
+  MatlabValue value{.shape = variable_shape(*variable)};
   if (kind == MAT_C_CHAR || (kind >= MAT_C_DOUBLE && kind <= MAT_C_UINT64)) {
     value.kind = kind == MAT_C_CHAR ? Kind::text : Kind::numbers;
     value.read = [=] {

@@ -4,7 +4,6 @@
 
 #include "stimforge/arrays/array_format.hpp"
 #include "stimforge/arrays/formats.hpp"
-#include "stimforge/arrays/hdf5_calls.hpp"
 #include "stimforge/arrays/nwb.hpp"
 #include "stimforge/arrays/reshape.hpp"
 #include "stimforge/arrays/tables/formats.hpp"
@@ -82,7 +81,7 @@ Array read_array(const Path& path, const std::string& variable, const Texts& axe
       if (!variable.empty()) fail("a .npy file has no variable '{}'", variable);
       return read_npy(file);
     }
-    const hdf5::Session session;
+    const auto held = hold_hdf5();
     return format == ArrayFormat::hdf5 ? read_hdf5(path, variable) : read_matlab(path, variable);
   });
   array.name = path.string();
@@ -106,7 +105,7 @@ Table row_table(const Array& array) { return table_of(array.name, array.coordina
 
 Table read_table_or_assembly(const Path& path, const Texts& expected, const std::string& sheet) {
   if (extension_of(path) == ".mat") {
-    const hdf5::Session session;
+    const auto held = hold_hdf5();
     return read_matlab_table(path, expected, sheet);
   }
   if (first_bytes(path).starts_with("PK\3\4")) return read_workbook(path, expected, sheet);

@@ -9,15 +9,15 @@
 namespace stimforge::analysis {
 namespace {
 
-struct Answer {
+struct ScoredAnswer {
   int stimulus;
   int condition;
   double share;
 };
 /// One observer's, ordered by condition.
-using Answers = std::vector<Answer>;
+using ScoredAnswers = std::vector<ScoredAnswer>;
 
-std::vector<Answers> answers_of(const Trials& trials) {
+std::vector<ScoredAnswers> answers_of(const Trials& trials) {
   std::vector<std::vector<std::pair<int, Tally>>> seen(trials.observers.size());
   for (const Trial& trial : trials.all) {
     auto& own = seen[trial.observer];
@@ -25,11 +25,11 @@ std::vector<Answers> answers_of(const Trials& trials) {
     own.back().second.add(trial);
   }
   return map_in_parallel(seen.size(), [&](int observer) {
-    Answers answers;
+    ScoredAnswers answers;
     for (const auto& [stimulus, tally] : seen[observer]) {
       answers.push_back({stimulus, trials.stimuli.condition.codes[stimulus], tally.share()});
     }
-    std::ranges::stable_sort(answers, {}, &Answer::condition);
+    std::ranges::stable_sort(answers, {}, &ScoredAnswer::condition);
     return answers;
   });
 }
@@ -40,17 +40,17 @@ enum Sum { kappa_sum, shared_sum, pair_count, sum_kinds };
 /// One observer's answers, laid out so that any number of partners can be compared with them quickly.
 class Comparer {
  public:
-  Comparer(const Answers& answers, const Labels& stimuli)
+  Comparer(const ScoredAnswers& answers, const Labels& stimuli)
       : sums(Matrix::Zero(sum_kinds, stimuli.condition.levels())),
         seen_(stimuli.size()),
         share_(stimuli.size()) {
-    for (const Answer& answer : answers) {
+    for (const ScoredAnswer& answer : answers) {
       seen_[answer.stimulus] = 1;
       share_[answer.stimulus] = answer.share;
     }
   }
 
-  void compare(const Answers& partner) {
+  void compare(const ScoredAnswers& partner) {
     for (auto answer = partner.begin(); answer != partner.end();) {
       const int condition = answer->condition;
       double n = 0;
@@ -80,7 +80,7 @@ class Comparer {
 };
 
 /// Compares each of `first` with the partners that `visit` gives it.
-ErrorConsistency over_pairs(const std::vector<Answers>& first, const Labels& stimuli,
+ErrorConsistency over_pairs(const std::vector<ScoredAnswers>& first, const Labels& stimuli,
                             const std::function<void(int observer, Comparer&)>& visit) {
   Matrix sums = Matrix::Zero(sum_kinds, stimuli.condition.levels());
   for (const Matrix& part : map_in_parallel(first.size(), [&](int observer) {
@@ -100,7 +100,7 @@ ErrorConsistency over_pairs(const std::vector<Answers>& first, const Labels& sti
   return result;
 }
 
-ErrorConsistency across(const std::vector<Answers>& first, const std::vector<Answers>& second,
+ErrorConsistency across(const std::vector<ScoredAnswers>& first, const std::vector<ScoredAnswers>& second,
                         const Labels& stimuli) {
   const std::size_t partners = std::min<std::size_t>(second.size(), 2 * most_partners);
   return over_pairs(first, stimuli, [&](int observer, Comparer& comparer) {
@@ -112,7 +112,7 @@ ErrorConsistency across(const std::vector<Answers>& first, const std::vector<Ans
 }  // namespace
 
 ErrorConsistency error_consistency(const Trials& trials) {
-  std::vector<Answers> answers = answers_of(trials);
+  std::vector<ScoredAnswers> answers = answers_of(trials);
   const int count = answers.size();
   const bool every_pair = count <= 2 * most_partners;
   // Neighbours by name often share a session, so they are no fair sample of the pairs.
@@ -133,7 +133,7 @@ ErrorConsistency error_consistency(const Trials& trials, ValueView model_accurac
   const Labels& stimuli = trials.stimuli;
   if (model_accuracy.size() != stimuli.size())
     fail("{} accuracies for {} stimuli", model_accuracy.size(), stimuli.size());
-  Answers model;
+  ScoredAnswers model;
   for (const Indices& members : stimuli.condition.members()) {
     for (const int i : members) {
       if (defined(model_accuracy[i])) model.push_back({i, stimuli.condition.codes[i], model_accuracy[i]});

@@ -5,7 +5,7 @@
 namespace stimforge::analysis {
 namespace {
 
-constexpr int most_steps = 2000;
+constexpr int most_primal_steps = 2000;
 
 struct Machine {
   RowVector weights;
@@ -46,7 +46,7 @@ Values exact_decisions(const Matrix& features, ValueView stakes, const RowVector
   const auto within_margin = [&](const RowVector& values) {
     return indices_where(rows, [&](int i) { return stakes[i] * values[i] < std::abs(stakes[i]); });
   };
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < most_primal_steps; ++step) {
     const Indices active = within_margin(decisions);
     const Machine goal = active.empty() ? Machine{RowVector::Zero(features.cols()), machine.bias}
                                         : optimum_for(features, stakes, active);

@@ -11,7 +11,7 @@ namespace {
 
 using Anchor = Lettering::Anchor;
 
-constexpr double longest_line = 190;
+constexpr double longest_label_line = 190;
 constexpr double longest_slanted = 130;
 constexpr std::size_t most_level_lines = 3;
 constexpr double leading = 7.4;
@@ -23,7 +23,8 @@ double block_height(std::size_t lines) { return lines * leading + (lines > 1 ? 2
 
 double name_pitch(const AxisScale& scale) {
   std::size_t lines = 1;
-  for (const Tick& tick : scale.ticks()) lines = std::max(lines, wrap_text(tick.label, longest_line).size());
+  for (const Tick& tick : scale.ticks())
+    lines = std::max(lines, wrap_text(tick.label, longest_label_line).size());
   return block_height(lines);
 }
 
@@ -32,7 +33,8 @@ AxisLabels::AxisLabels(const Axis& axis, const AxisScale& scale, double length, 
   for (const Tick& tick : scale.ticks()) {
     const double share = scale.share(tick.value);
     const double home = length * (named || side == Side::below ? share : 1 - share);
-    if (named || !tick.label.empty()) labels_.push_back({wrap_text(tick.label, longest_line), home, home});
+    if (named || !tick.label.empty())
+      labels_.push_back({wrap_text(tick.label, longest_label_line), home, home});
   }
   if (named && side == Side::below) choose_turn(scale, length / labels_.size());
   if (named) {

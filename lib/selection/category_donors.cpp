@@ -10,7 +10,7 @@
 namespace stimforge {
 namespace {
 
-struct Seat {
+struct CategorySeat {
   const Source* source;
   Donor* donor;
   /// The category that its donor must show.
@@ -43,7 +43,7 @@ class CategoryDonors {
   }
 
   /// Completes a donor that a selection file names. For a random category, any that it shows will do.
-  Donor kept(const Seat& seat) {
+  Donor kept(const CategorySeat& seat) {
     const std::string& id = seat.donor->id;
     std::size_t slot = seat.slot;
     const auto found = by_id_.find(id);
@@ -63,7 +63,7 @@ class CategoryDonors {
   }
 
   /// The best photo of a category that is still unused, or else its least used one.
-  Donor chosen(const Seat& seat) {
+  Donor chosen(const CategorySeat& seat) {
     const Source& source = *seat.source;
     const std::size_t slot = seat.slot;
     Queue& queue = queues_[slot];
@@ -146,7 +146,7 @@ class CategoryDonors {
 };
 
 /// Random categories are dealt as a Latin square, so that a background's says nothing of the object's.
-std::vector<Seat> seats_of(const std::vector<Source*>& sources, const DonorRequest& request) {
+std::vector<CategorySeat> seats_of(const std::vector<Source*>& sources, const DonorRequest& request) {
   const auto& categories = request.select.categories;
   std::vector<std::size_t> order(categories.size());
   std::iota(order.begin(), order.end(), 0);
@@ -155,7 +155,7 @@ std::vector<Seat> seats_of(const std::vector<Source*>& sources, const DonorReque
   random.shuffle(order);
   random.shuffle(turns);
 
-  std::vector<Seat> seats;
+  std::vector<CategorySeat> seats;
   for (Source* source : sources) {
     const std::size_t own = std::ranges::find(categories, source->category) - categories.begin();
     source->donors[request.kind].resize(request.views);
@@ -173,16 +173,16 @@ std::vector<Seat> seats_of(const std::vector<Source*>& sources, const DonorReque
 
 void assign_category_donors(const std::vector<Source*>& sources, const DonorRequest& request,
                             const Progress& progress) {
-  const std::vector<Seat> seats = seats_of(sources, request);
+  const std::vector<CategorySeat> seats = seats_of(sources, request);
   CategoryDonors donors(request, progress);
-  for (const Seat& seat : seats) {
+  for (const CategorySeat& seat : seats) {
     if (!seat.donor->id.empty()) *seat.donor = donors.kept(seat);
   }
-  for (const Seat& seat : seats) {
+  for (const CategorySeat& seat : seats) {
     if (seat.donor->id.empty()) *seat.donor = donors.chosen(seat);
   }
   int reused = 0;
-  for (const Seat& seat : seats) {
+  for (const CategorySeat& seat : seats) {
     if (!donors.is_reused(*seat.donor)) continue;
     seat.donor->flags.insert("donor_reused");
     ++reused;

@@ -12,7 +12,7 @@ using Part = SampleMean::Part;
 using Parts = SampleMean::Parts;
 
 /// What is left of a sample once its mean is taken out is no more than rounding error below this.
-constexpr double nothing_left = 1e-9;
+constexpr double no_variance = 1e-9;
 
 /// Adds up the parts of each unit.
 Parts merged(Parts parts) {
@@ -44,7 +44,7 @@ struct Overlap {
 
 /// Deviations from the sample's own mean are too small, by the share `lost`.
 double unbiased(double deviations, double lost) {
-  return 1 - lost > nothing_left ? deviations / (1 - lost) : undefined;
+  return 1 - lost > no_variance ? deviations / (1 - lost) : undefined;
 }
 
 /// The effective number of units, less the number of means that were taken out of them.
@@ -181,7 +181,7 @@ Inference infer_share(const WeightedMeans& sum) {
   Inference result = infer(sum);
   result.p = undefined;
   const double share = result.value;
-  const bool at_an_end = share * (1 - share) < nothing_left;
+  const bool at_an_end = share * (1 - share) < no_variance;
   const double trials = at_an_end ? result.freedom + 1 : share * (1 - share) / (result.error * result.error);
   if (!std::isfinite(trials)) return result;
   const double pull = std::pow(interval_reach(result.freedom), 2) / trials;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include <cminpack.h>
 #include <fmt/core.h>
+#include <unsupported/Eigen/NonLinearOptimization>
 
 #include "stimforge/stats/distributions.hpp"
 #include "stimforge/stats/matrix.hpp"
@@ -62,20 +62,27 @@ std::vector<Values> starts(Form form, double least_x, double largest_x, double y
   return {};
 }
 
+/// A fit, as Eigen's port of MINPACK takes it.
 struct Problem {
+  using Scalar = double;
+  using InputType = Eigen::VectorXd;
+  using ValueType = Eigen::VectorXd;
+  using JacobianType = Eigen::MatrixXd;
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  static constexpr int InputsAtCompileTime = Eigen::Dynamic, ValuesAtCompileTime = Eigen::Dynamic;
+
   Form form;
   std::vector<CurvePoint> points;
-};
 
-int residuals_at(void* context, int count, int parameter_count, const double* free, double* residuals, int) {
-  const auto& problem = *static_cast<const Problem*>(context);
-  const Values parameters = parameters_from(problem.form, {free, free + parameter_count});
-  for (int i = 0; i < count; ++i) {
-    const CurvePoint& point = problem.points[i];
-    residuals[i] = point.y - evaluate(problem.form, parameters, point.x, point.m);
+  [[nodiscard]] int values() const { return points.size(); }
+
+  int operator()(const InputType& free, ValueType& residuals) const {
+    const Values parameters = parameters_from(form, {free.data(), free.data() + free.size()});
+    for (int i = 0; i < values(); ++i)
+      residuals[i] = points[i].y - evaluate(form, parameters, points[i].x, points[i].m);
+    return 0;
   }
-  return 0;
-}
+};
 
 std::vector<CurvePoint> defined_points(std::vector<CurvePoint> points) {
   std::erase_if(points, [](const CurvePoint& point) { return !defined(point.x + point.y + point.m); });
@@ -170,17 +177,14 @@ Curve fit_curve(Form form, const std::vector<CurvePoint>& points) {
   if (!can_fix(form, problem.points)) return best;
 
   const auto [first, last] = std::ranges::minmax(problem.points, {}, &CurvePoint::x);
-  const int count = problem.points.size();
-  for (Values free : starts(form, first.x, last.x, last.y)) {
-    const int size = free.size();
-    Values residuals(count);
-    Values work(count * size + 5 * size + count);
-    Indices pivots(size);
+  for (const Values& start : starts(form, first.x, last.x, last.y)) {
+    Eigen::VectorXd free = Eigen::VectorXd::Map(start.data(), std::ssize(start));
     constexpr double tolerance = 1e-14;
-    constexpr int ran_out_of_steps = 5;
-    const int status = lmdif1(residuals_at, &problem, count, size, free.data(), residuals.data(), tolerance,
-                              pivots.data(), work.data(), work.size());
-    Curve curve = judged(form, parameters_from(form, free), status != ran_out_of_steps, points);
+    Eigen::Index evaluations = 0;
+    const bool settled = Eigen::LevenbergMarquardt<Problem>::lmdif1(problem, free, &evaluations, tolerance) !=
+                         Eigen::LevenbergMarquardtSpace::TooManyFunctionEvaluation;
+    Curve curve =
+        judged(form, parameters_from(form, {free.data(), free.data() + free.size()}), settled, points);
     if (std::isfinite(curve.sse) && !(curve.sse >= best.sse)) best = std::move(curve);
   }
   return best;

@@ -75,8 +75,8 @@ double exact_signed_rank_p(const Values& ranks, double smaller_sum) {
   return std::min(1.0, 2 * std::reduce(chance.begin(), chance.end()));
 }
 
-struct Moments {
-  explicit Moments(ValueView sample)
+struct GroupMoments {
+  explicit GroupMoments(ValueView sample)
       : n(std::ranges::count_if(sample, defined)),
         centre(mean(sample)),
         variance(std::pow(standard_deviation(sample), 2)) {}
@@ -115,8 +115,8 @@ TestResult paired_t_test(ValueView a, ValueView b) {
 }
 
 TestResult pooled_t_test(ValueView a, ValueView b) {
-  const Moments x(a);
-  const Moments y(b);
+  const GroupMoments x(a);
+  const GroupMoments y(b);
   const double freedom = x.n + y.n - 2;
   const double variance = ((x.n - 1) * x.variance + (y.n - 1) * y.variance) / freedom;
   return t_result("unpaired t", x.centre - y.centre, std::sqrt(variance * (1 / x.n + 1 / y.n)), freedom,
@@ -124,8 +124,8 @@ TestResult pooled_t_test(ValueView a, ValueView b) {
 }
 
 TestResult welch_t_test(ValueView a, ValueView b) {
-  const Moments x(a);
-  const Moments y(b);
+  const GroupMoments x(a);
+  const GroupMoments y(b);
   const double u = x.variance / x.n;
   const double v = y.variance / y.n;
   return t_result("Welch t", x.centre - y.centre, std::sqrt(u + v),

@@ -13,7 +13,7 @@ using Triple = Eigen::Matrix<double, most_compared, 1>;
 /// A row for each group of stimuli: how many it has, and then their sum in each signature.
 using GroupSums = Eigen::Matrix<double, Eigen::Dynamic, most_compared + 1, Eigen::RowMajor>;
 using GroupMeans = Eigen::Matrix<double, Eigen::Dynamic, most_compared>;
-constexpr int products = most_compared * most_compared;
+constexpr int product_count = most_compared * most_compared;
 
 /// The halves of a recording's trials decode worse than the whole, so they give the noise's share of the
 /// variance and how it is spread over the stimuli, but not its scale.
@@ -130,7 +130,7 @@ class MomentSampler {
 
   /// Each block's row has its group sums, its sums of products, and its sums of the noise variances.
   void sum_by_block(const GroupMeans& values) {
-    by_block_ = Matrix::Zero(bootstrap_.blocks(), group_columns() + products + most_compared);
+    by_block_ = Matrix::Zero(bootstrap_.blocks(), group_columns() + product_count + most_compared);
     for (std::size_t i = 0; i < stimuli_.size(); ++i) {
       auto row = by_block_.row(bootstrap_.block_of(stimuli_[i]));
       const int group = groups_.codes[stimuli_[i]] * (most_compared + 1);
@@ -139,7 +139,7 @@ class MomentSampler {
       Covariances::Map(&row[group_columns()]) += values.row(i).transpose() * values.row(i);
       for (int k = 0; k < count(); ++k) {
         if (!noises_[k].variance.empty())
-          row[group_columns() + products + k] += noises_[k].variance[stimuli_[i]];
+          row[group_columns() + product_count + k] += noises_[k].variance[stimuli_[i]];
       }
     }
   }
@@ -184,7 +184,8 @@ class MomentSampler {
     const double stimuli = sums.col(0).sum();
     observed += Covariances::Map(&totals(row, group_columns())) / stimuli -
                 means.transpose().lazyProduct(weights.asDiagonal() * means);
-    const Triple noise = Triple::Map(&totals(row, group_columns() + products)) / stimuli * (1 - 1 / stimuli);
+    const Triple noise =
+        Triple::Map(&totals(row, group_columns() + product_count)) / stimuli * (1 - 1 / stimuli);
     return {observed, observed - Covariances(noise.asDiagonal())};
   }
 

@@ -9,7 +9,7 @@
 namespace stimforge::analysis {
 namespace {
 
-constexpr int fewest_points = 3;
+constexpr int fewest_shared_points = 3;
 constexpr int null_draws = 4999;
 
 double corrected_r(const Moments& moments) { return correlation_in(moments.signal, 0, 1); }
@@ -38,7 +38,7 @@ bool lacks_signal(const SampledMoments& moments, int signature) {
 
 SharedVariance shared_variance(const SampledMoments& moments, Direction direction) {
   SharedVariance result{moments.points};
-  if (moments.points < fewest_points) return result;
+  if (moments.points < fewest_shared_points) return result;
   const auto observed_r = [](const Moments& one) {
     return std::clamp(correlation_in(one.observed, 0, 1), -1.0, 1.0);
   };

@@ -5,7 +5,7 @@
 namespace stimforge {
 namespace {
 
-Measure measure(const Scene& scene, const MatchOptions& options, const RegionMasks& region) {
+Measure measure_for_histogram(const Scene& scene, const MatchOptions& options, const RegionMasks& region) {
   return {level_shares(lightness_of(scene.image, options.lightness), region.readable)};
 }
 
@@ -41,7 +41,7 @@ Operator declare_match_histogram() {
              "match_histogram",
              "Gives every image exactly the set's average histogram, as SHINE's histMatch does.",
              match_histogram)
-      .measures_set(measure);
+      .measures_set(measure_for_histogram);
 }
 
 }  // namespace stimforge

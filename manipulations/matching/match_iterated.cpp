@@ -14,7 +14,8 @@ struct MatchIteratedOptions : MatchOptions {
 
 constexpr int levels = 256;
 
-Measure measure(const Scene& scene, const MatchIteratedOptions& options, const RegionMasks& region) {
+Measure measure_for_iterated(const Scene& scene, const MatchIteratedOptions& options,
+                             const RegionMasks& region) {
   const cv::Mat gray = isolated_region(lightness_of(scene.image, options.lightness), region);
   Measure both{{}, scene.frame_size()};
   cv::hconcat(level_shares(gray, region.readable), Amplitudes(scene, options.kind).of(gray), both.values);
@@ -45,7 +46,7 @@ Operator declare_match_iterated() {
                                                 match_iterated)
       .choice("kind", &MatchIteratedOptions::kind, spectrum_kind_names, spectrum_kind_help)
       .parameter("iterations", &MatchIteratedOptions::iterations, "More bring the spectra closer.", {1, 1000})
-      .measures_set(measure);
+      .measures_set(measure_for_iterated);
 }
 
 }  // namespace stimforge

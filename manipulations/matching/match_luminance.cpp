@@ -4,7 +4,7 @@
 namespace stimforge {
 namespace {
 
-Measure measure(const Scene& scene, const MatchOptions& options, const RegionMasks& region) {
+Measure measure_for_luminance(const Scene& scene, const MatchOptions& options, const RegionMasks& region) {
   return {moments_of(lightness_of(scene.image, options.lightness), region.readable).as_row()};
 }
 
@@ -23,7 +23,7 @@ Operator declare_match_luminance() {
                                         "Gives every image the set's average mean and standard deviation, as "
                                         "SHINE's lumMatch does, and allows for clipping.",
                                         match_luminance)
-      .measures_set(measure);
+      .measures_set(measure_for_luminance);
 }
 
 }  // namespace stimforge

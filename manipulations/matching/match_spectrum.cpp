@@ -15,7 +15,8 @@ struct MatchSpectrumOptions : MatchOptions {
 };
 
 /// The amplitudes, followed by the region's mean and deviation.
-Measure measure(const Scene& scene, const MatchSpectrumOptions& options, const RegionMasks& region) {
+Measure measure_for_spectrum(const Scene& scene, const MatchSpectrumOptions& options,
+                             const RegionMasks& region) {
   const cv::Mat gray = isolated_region(lightness_of(scene.image, options.lightness), region);
   Measure both{{}, scene.frame_size()};
   cv::hconcat(Amplitudes(scene, options.kind).of(gray), moments_of(gray, region.readable).as_row(),
@@ -53,7 +54,7 @@ Operator declare_match_spectrum() {
       .choice("overflow", &MatchSpectrumOptions::overflow, overflow_names,
               "If levels would leave 0 to 255: nudge the phases until they fit, clip them, or stop. Clipping "
               "is flagged.")
-      .measures_set(measure);
+      .measures_set(measure_for_spectrum);
 }
 
 }  // namespace stimforge

@@ -23,7 +23,7 @@ struct StageOptions : SubjectOptions {
   double softness = 7;
 };
 
-constexpr float camera_distance = 2.6F;
+constexpr float stage_camera_distance = 2.6F;
 constexpr double size_factor = 1.2;
 /// Where the object's middle may lie: a little low, to leave room for walls or sky.
 const cv::Rect2d middle_region(0.38, 0.52, 0.24, 0.1);
@@ -93,9 +93,9 @@ Scene stage(Scene scene, const StageOptions& options, StepInputs& inputs) {
   placement.pitch = subject.is_photo ? 0 : elevation;
   const Mesh mesh =
       rotated(std::move(subject.mesh), rotation_of(placement.yaw, placement.pitch - elevation, 0));
-  const Camera camera =
-      aim_camera(camera_facing_origin(scene.image.size(), camera_distance, rotation_of(0, -elevation, 0)),
-                 mesh, middle_region, placement, random);
+  const Camera camera = aim_camera(
+      camera_facing_origin(scene.image.size(), stage_camera_distance, rotation_of(0, -elevation, 0)), mesh,
+      middle_region, placement, random);
   // Sliding can push a photo's back through its front, so the slid mesh only casts the shadow.
   std::optional<Tracer> standing;
   if (subject.is_photo) standing.emplace(with_feet_down(mesh, camera));

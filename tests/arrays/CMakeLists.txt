@@ -1,3 +1,7 @@
+# These tests write their own MATLAB and HDF5 files.
+if(NOT STIMFORGE_MATLAB_FILES)
+  return()
+endif()
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 

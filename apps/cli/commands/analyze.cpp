@@ -6,7 +6,7 @@
 namespace stimforge::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_analyze(const Arguments& arguments) {
   const Path folder = arguments.text("--out");
   analysis::run_analyze(arguments.text("STUDY"), folder, console_progress());
   say("Open " + (folder / analysis::report_page).string());
@@ -20,7 +20,7 @@ Command analyze_command() {
           {{"STUDY", "FILE", "A TOML file that lists the stimuli, trials, recordings and models.",
             Occurs::required},
            {"--out", "DIR", "Where to write report.html, with its figures and tables.", Occurs::required}},
-          run};
+          run_analyze};
 }
 
 }  // namespace stimforge::cli

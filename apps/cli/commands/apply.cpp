@@ -68,7 +68,7 @@ bool names_image(const std::string& word, const Registry& registry) {
   return has_ending(word, image_endings) && word.find('=') == std::string::npos;
 }
 
-void run(const Arguments& arguments) {
+void run_apply(const Arguments& arguments) {
   FileJob job{{arguments.text("IMAGE")},
               arguments.text("--out"),
               arguments.text("--mask"),
@@ -113,7 +113,7 @@ Command apply_command() {
            {"--mesh", "FILE", "A 3D model, which place and stage draw instead of the masked object."},
            {"--degrees", "N", fmt::format("The image's width in degrees; by default {}.", default_degrees)},
            {"--seed", "N", "The random seed; by default 0."}},
-          run};
+          run_apply};
 }
 
 }  // namespace stimforge::cli

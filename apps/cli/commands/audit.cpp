@@ -11,7 +11,7 @@ namespace {
 
 using namespace analysis;
 
-void run(const Arguments& arguments) {
+void run_audit(const Arguments& arguments) {
   const AuditOptions options{arguments.text("--baseline"),
                              static_cast<std::uint64_t>(arguments.integer("--seed", 0).value_or(0)),
                              image_folder_options(arguments)};
@@ -34,7 +34,7 @@ Command audit_command() {
            {"--baseline", "NAME",
             "The condition that others are compared with; by default full, or else the first."},
            {"--seed", "N", "The random seed; by default 0."}},
-          run};
+          run_audit};
 }
 
 }  // namespace stimforge::cli

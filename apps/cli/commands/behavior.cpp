@@ -11,7 +11,7 @@ namespace {
 
 using namespace analysis;
 
-void run(const Arguments& arguments) {
+void run_behavior(const Arguments& arguments) {
   BehaviorRequest request;
   for (const std::string& file : arguments.all("TRIALS")) request.tables.emplace_back(Path(file));
   request.reading = {
@@ -72,7 +72,7 @@ Command behavior_command() {
                     correlation_names()[static_cast<int>(usual.correlation)])},
        {"--splits", "N", fmt::format("Random splits for reliability; by default {}.", usual.splits)},
        {"--seed", "N", fmt::format("The random seed; by default {}.", usual.seed)}},
-      run};
+      run_behavior};
 }
 
 }  // namespace stimforge::cli

@@ -40,7 +40,7 @@ std::optional<RecordingOptions> recording_options(const Arguments& arguments) {
   return options;
 }
 
-void run(const Arguments& arguments) {
+void run_decode(const Arguments& arguments) {
   DecodeRequest request{.features = Path(arguments.text("FEATURES")),
                         .reading = {.variable = arguments.text("--variable"),
                                     .ignored = arguments.list("--ignore"),
@@ -127,7 +127,7 @@ Command decode_command() {
        {"--splits", "N",
         fmt::format("Splits of the trials for a neural decoder's reliability; by default {}.", usual.splits)},
        {"--seed", "N", fmt::format("The random seed; by default {}.", usual.seed)}},
-      run};
+      run_decode};
 }
 
 }  // namespace stimforge::cli

@@ -9,7 +9,7 @@
 namespace stimforge::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_export(const Arguments& arguments) {
   constexpr int most = 1'000'000;
   ExportOptions options{arguments.text("--format")};
   options.seed = arguments.integer("--seed", 0).value_or(options.seed);
@@ -69,7 +69,7 @@ Command export_command() {
        {"--download", "", "Fetch those from their coco_url, into --images.", Occurs::as_switch},
        {"--jspsych", "DIR", "A node_modules folder to copy jsPsych from, so that the page needs no network."},
        {"--name", "NAME", with_default("The Brain-Score identifier", export_defaults::name)}},
-      run};
+      run_export};
 }
 
 }  // namespace stimforge::cli

@@ -6,7 +6,7 @@
 namespace stimforge::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_features(const Arguments& arguments) {
   analysis::write_feature_table(arguments.text("SET"), arguments.text("--out"),
                                 {arguments.has("--texture"), image_folder_options(arguments)},
                                 console_progress());
@@ -22,7 +22,7 @@ Command features_command() {
            degrees_option,
            {"--out", "FILE", "The CSV file to write, with a row for each stimulus.", Occurs::required},
            {"--texture", "", "Adds the Portilla-Simoncelli texture statistics.", Occurs::as_switch}},
-          run};
+          run_features};
 }
 
 }  // namespace stimforge::cli

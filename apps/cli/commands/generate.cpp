@@ -8,7 +8,7 @@
 namespace stimforge::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_generate(const Arguments& arguments) {
   const Path folder = arguments.text("--out");
   const Shard shard = with_context("--shard", [&] { return Shard::parse(arguments.text("--shard", "0/1")); });
   const GenerateSummary summary =
@@ -27,7 +27,7 @@ Command generate_command() {
       {"--conditions", "A,B", "Make only these. They come out as they would in the whole set."});
   options.push_back(
       {"--shard", "I/N", "Make only part I of N, counting from 0, for 'stimforge merge' to join."});
-  return threaded_by_source({"generate", "Make an imageset from a recipe", options, run});
+  return threaded_by_source({"generate", "Make an imageset from a recipe", options, run_generate});
 }
 
 }  // namespace stimforge::cli

@@ -7,7 +7,7 @@
 namespace stimforge::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_texture_stats(const Arguments& arguments) {
   const Path path = arguments.text("IMAGE");
   TextureShape shape;
   for (const auto& [name, value] : {std::pair{"--scales", &shape.scales},
@@ -33,7 +33,7 @@ Command texture_stats_command() {
            {"--orientations", "K", fmt::format("Bands at each level; by default {}.", usual.orientations)},
            {"--neighborhood", "Na",
             fmt::format("The odd side of the autocorrelation windows; by default {}.", usual.neighborhood)}},
-          run};
+          run_texture_stats};
 }
 
 }  // namespace stimforge::cli

@@ -15,7 +15,7 @@ constexpr double all_but_whole = 1 - 1e-6;
 
 /// The least share that passes a test which all greater ones pass too.
 template <typename Test>
-double least_share(const Test& passes) {
+double least_passing_share(const Test& passes) {
   double low = 0;
   double high = 1;
   while (high - low > 1e-7) {
@@ -32,12 +32,12 @@ double odds(double share) { return share / (1 - share); }
 double surprise(double p) { return -std::log(std::max(p, std::numeric_limits<double>::min())); }
 
 double detectable_noncentrality(double critical_surprise, double freedom, double other_freedom) {
-  const double critical = least_share([&](double share) {
+  const double critical = least_passing_share([&](double share) {
     return surprise(explained_share_p(share, freedom, other_freedom)) > critical_surprise;
   });
   if (critical > all_but_whole) return std::numeric_limits<double>::infinity();
   const double count = freedom + other_freedom + 1;
-  return count * odds(least_share([&](double share) {
+  return count * odds(least_passing_share([&](double share) {
            // Patnaik (1949): a noncentral χ² is nearly a central one, scaled, of more degrees of freedom.
            const double noncentrality = count * odds(share);
            const double scale = (freedom + 2 * noncentrality) / (freedom + noncentrality);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_findings_shown = 6;
 constexpr int most_categories_drawn = 12;
-constexpr int most_dots = 20;
+constexpr int most_test_dots = 20;
 
 /// The sources of each category that have the measure, from its least value to its greatest.
 std::vector<Indices> ranked_members(const Sample& sample, const Values& values) {
@@ -39,7 +39,7 @@ void show(const Survey& survey, const Imageset& set, const Difference& differenc
   Series dots{"source", Style::cloud, colors::blue};
   Series centres{"mean", Style::rings, colors::ink};
   for (int place = 0; place < std::ssize(order); ++place) {
-    for (int dot = 0; const int i : even_sample(members[order[place]], most_dots)) {
+    for (int dot = 0; const int i : even_sample(members[order[place]], most_test_dots)) {
       dots.marks.push_back({.x = place + 0.12 * (++dot % 3 - 1),
                             .y = values[i],
                             .label = survey.labels.ids[sample.stimuli[i]],

@@ -5,7 +5,6 @@
 
 #include <curl/curl.h>
 
-#include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
 
 namespace stimforge {
@@ -50,11 +49,6 @@ bool may_pass(CURLcode code, long status) {
 }
 
 }  // namespace
-
-bool is_web_address(const std::string& url) {
-  const std::string start = lower_case(url.substr(0, 8));
-  return start.starts_with("http://") || start.starts_with("https://");
-}
 
 HttpClient::HttpClient() : handle_(new_handle(), curl_easy_cleanup) {
   void* handle = handle_.get();

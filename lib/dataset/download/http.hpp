@@ -4,6 +4,7 @@
 #include <string>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/core/text.hpp"
 
 namespace stimforge {
 
@@ -14,7 +15,10 @@ class PassingHttpError : public Error {
 };
 
 /// Whether it begins with http:// or https://.
-bool is_web_address(const std::string& url);
+inline bool is_web_address(const std::string& url) {
+  const std::string start = lower_case(url.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
 
 /// One thread's requests, which share a connection where they can.
 class HttpClient {

@@ -58,7 +58,7 @@ Path top_folder(const Path& folder) {
   return top.filename() == "labels" ? top.parent_path() : top;
 }
 
-std::vector<std::string> list_labels(const Path& folder) {
+std::vector<std::string> list_yolo_labels(const Path& folder) {
   std::vector<std::string> files = list_files(folder, {".txt"});
   const bool is_within_labels = top_folder(folder) != full_folder(folder);
   const auto is_in_labels = [&](const std::string& file) {
@@ -127,7 +127,7 @@ bool has_yolo_labels(const Path& folder, const std::vector<std::string>& files) 
 
 Dataset read_yolo(const Path& folder, const Path& yaml, const Path& images) {
   const ClassList given = yaml.empty() ? ClassList() : read_class_list(yaml);
-  const std::vector<std::string> labels = list_labels(folder);
+  const std::vector<std::string> labels = list_yolo_labels(folder);
   if (labels.empty()) fail("{} holds no YOLO label files; give the folder that does", folder.string());
   const Path top = top_folder(folder);
   Dataset dataset;

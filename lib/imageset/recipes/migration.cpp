@@ -14,7 +14,7 @@ constexpr std::string_view any = "*";
 
 /// Turns one value into another in the recipes of a format version and those before it. From `absent` it
 /// writes out what the release did before the setting existed, and to `absent` it drops the setting.
-struct Rule {
+struct MigrationRule {
   int last_format;
   /// An operator, or a table in brackets: "[frame]", "[select]", "[donors]" or "[collection]".
   std::string_view owner;
@@ -23,8 +23,8 @@ struct Rule {
   std::string_view to;
 };
 
-const std::vector<Rule>& rules() {
-  static const std::vector<Rule> all = {
+const std::vector<MigrationRule>& rules() {
+  static const std::vector<MigrationRule> all = {
       // Tables.
       {1, "[frame]", "crop", absent, "center"},
       {1, "[frame]", "pad", absent, "128"},
@@ -37,7 +37,7 @@ const std::vector<Rule>& rules() {
   return all;
 }
 
-void apply(const Rule& rule, std::string& value) {
+void apply(const MigrationRule& rule, std::string& value) {
   if (rule.from == any ? !value.empty() : rule.from == lower_case(value)) value = rule.to;
 }
 
@@ -46,7 +46,7 @@ void apply(const Rule& rule, std::string& value) {
 std::optional<std::string> Migration::key(const std::string& table, const std::string& name,
                                           const std::optional<std::string>& written) const {
   std::optional<std::string> result = written;
-  for (const Rule& rule : rules()) {
+  for (const MigrationRule& rule : rules()) {
     if (format_ > rule.last_format || rule.owner != "[" + table + "]" || rule.setting != name) continue;
     std::string value = result.value_or("");
     apply(rule, value);
@@ -60,7 +60,7 @@ TolerantStep Migration::step(const Registry& registry, const std::string& text,
   std::vector<std::string> words;
   std::istringstream stream(text);
   for (std::string word; stream >> word;) words.push_back(word);
-  for (const Rule& rule : rules()) {
+  for (const MigrationRule& rule : rules()) {
     if (format_ > rule.last_format || words.empty() || rule.owner != lower_case(words.front())) continue;
     const std::string start = std::string(rule.setting) + '=';
     const auto word = std::ranges::find_if(

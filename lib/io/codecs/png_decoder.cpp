@@ -19,12 +19,12 @@ void take_bytes(png_structp png, png_bytep out, std::size_t count) {
   unread.remove_prefix(count);
 }
 
-class Reader {
+class PngReader {
  public:
-  explicit Reader(std::string_view bytes) : unread_(bytes), chunks_(list_png_chunks(bytes)) {}
-  Reader(const Reader&) = delete;
-  Reader& operator=(const Reader&) = delete;
-  ~Reader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  explicit PngReader(std::string_view bytes) : unread_(bytes), chunks_(list_png_chunks(bytes)) {}
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   StoredImage read_header() {
     png_set_read_fn(png_, &unread_, take_bytes);
@@ -93,7 +93,7 @@ bool has_alpha(const cv::Mat& samples) { return samples.channels() % 2 == 0; }
 
 LabelImage decode_labels(std::string_view bytes) {
   if (!bytes.starts_with("\x89PNG")) fail("labels must be a PNG file");
-  Reader reader(bytes);
+  PngReader reader(bytes);
   const cv::Mat samples = reader.read_samples(reader.read_header().full_size, false);
   LabelImage labels{{}, samples.channels() >= 3, samples.depth() == CV_16U, reader.palette()};
   if (labels.is_color && labels.has_16_bits) fail("labels in colour must have 8 bits a channel");
@@ -112,7 +112,7 @@ LabelImage decode_labels(std::string_view bytes) {
 }  // namespace
 
 StoredImage decode_png(std::string_view bytes, const StoredRequest& request) {
-  Reader reader(bytes);
+  PngReader reader(bytes);
   StoredImage stored = reader.read_header();
   if (request.header_only) return stored;
   const cv::Mat samples = reader.read_samples(stored.full_size, true);

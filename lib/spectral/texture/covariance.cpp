@@ -13,23 +13,23 @@ namespace {
 
 /// Planes go four by four, so that each value loaded serves four products.
 constexpr int group = 4;
-using Group = std::array<const float*, group>;
+using RowGroup = std::array<const float*, group>;
 
 /// The processor's own prefetcher loses track of a dozen planes. Asking beyond the end is harmless.
-[[gnu::always_inline]] inline void prefetch(const Group& planes, std::size_t position) {
+[[gnu::always_inline]] inline void prefetch(const RowGroup& planes, std::size_t position) {
   constexpr std::size_t ahead = 256;
   for (const float* plane : planes) __builtin_prefetch(plane + position + ahead);
 }
 
 /// Clang vectorises a loop over lanes only if it need not load these pointers inside it.
-[[gnu::always_inline]] inline Group moved(const Group& planes, std::size_t by) {
+[[gnu::always_inline]] inline RowGroup moved(const RowGroup& planes, std::size_t by) {
   return {planes[0] + by, planes[1] + by, planes[2] + by, planes[3] + by};
 }
 
 /// The last plane repeats to fill its group.
-std::vector<Group> groups_of(Planes first, Planes second) {
+std::vector<RowGroup> groups_of(Planes first, Planes second) {
   const std::size_t count = first.size() + second.size();
-  std::vector<Group> groups((count + group - 1) / group);
+  std::vector<RowGroup> groups((count + group - 1) / group);
   for (std::size_t i = 0; i < groups.size() * group; ++i) {
     const std::size_t index = std::min(i, count - 1);
     groups[i / group][i % group] =
@@ -38,13 +38,13 @@ std::vector<Group> groups_of(Planes first, Planes second) {
   return groups;
 }
 
-STIMFORGE_VECTORISED void add_products(const Group& rows, const Group& columns, std::size_t first, int count,
-                                       double* totals, int stride) {
+STIMFORGE_VECTORISED void add_products(const RowGroup& rows, const RowGroup& columns, std::size_t first,
+                                       int count, double* totals, int stride) {
   std::array<std::array<Lanes, group>, group> sums{};
   for (std::size_t i = first; i < first + count; i += lanes) {
     prefetch(columns, i);
-    const Group left = moved(rows, i);
-    const Group right = moved(columns, i);
+    const RowGroup left = moved(rows, i);
+    const RowGroup right = moved(columns, i);
     STIMFORGE_EACH_SUM(lane) {
 #pragma GCC unroll 4
       for (int row = 0; row < group; ++row) {
@@ -67,7 +67,7 @@ STIMFORGE_VECTORISED void add_products(const Group& rows, const Group& columns, 
 constexpr int mix_batch = 256;
 using MixedGroup = std::array<std::array<float, mix_batch>, group>;
 
-STIMFORGE_VECTORISED void add_mixture(const Group& inputs, std::size_t first, int count,
+STIMFORGE_VECTORISED void add_mixture(const RowGroup& inputs, std::size_t first, int count,
                                       const cv::Matx44f weights, MixedGroup& sums) {
   for (int i = 0; i < count; i += lanes) {
     prefetch(inputs, first + i);
@@ -118,7 +118,7 @@ cv::Mat1d inverse_of_fixed(const cv::Mat1d& current, int changed) {
 }  // namespace
 
 cv::Mat1d mean_products(Planes first, Planes second) {
-  const std::vector<Group> groups = groups_of(first, second);
+  const std::vector<RowGroup> groups = groups_of(first, second);
   const int padded = static_cast<int>(groups.size()) * group;
   const Plane& shape = first.front();
   cv::Mat1d chunks = cv::Mat1d::zeros(static_cast<int>(chunk_count(shape)), padded * padded);
@@ -140,7 +140,7 @@ cv::Mat1d mean_products(Planes first, Planes second) {
 }
 
 void mix(const cv::Mat1d& matrix, Planes changed, Planes fixed) {
-  const std::vector<Group> inputs = groups_of(changed, fixed);
+  const std::vector<RowGroup> inputs = groups_of(changed, fixed);
   const std::size_t output_groups = (changed.size() + group - 1) / group;
   std::vector<cv::Matx44f> weights(output_groups * inputs.size());
   for (int row = 0; row < matrix.rows; ++row) {

@@ -9,7 +9,7 @@ namespace {
 /// Curves are drawn no further beyond the recorded sites than this.
 constexpr double furthest_drawn = 1000;
 constexpr double panel_side = 112;
-const Axis explained_axis{.title = "Fraction explained", .shown = {0, 0.1}, .allowed = {-1, 1}};
+const Axis neural_axis{.title = "Fraction explained", .shown = {0, 0.1}, .allowed = {-1, 1}};
 
 enum TableIndex { scaling_table, window_table, site_table };
 
@@ -111,7 +111,7 @@ class RecordingFigure {
                                              found_.windows.size())
                                : "Self-consistency is undefined",
                 .x = {"Decoding accuracy"},
-                .y = found_.explains ? explained_axis : Axis{"Self-consistency"},
+                .y = found_.explains ? neural_axis : Axis{"Self-consistency"},
                 .series = {points},
                 .color_scale = {"Start (ms)"}};
     for (const double width : options_.window_widths)
@@ -202,7 +202,7 @@ class RecordingFigure {
                                                matched.capped ? " (capped)" : "")
                                  : "",
          .x = {.title = "Sites", .logarithmic = true},
-         .y = explained_axis,
+         .y = neural_axis,
          .series = {recorded,
                     unlimited,
                     {"fit", Style::dashes, colors::red,
@@ -219,7 +219,7 @@ class RecordingFigure {
     Panel panel{.title = "Trials",
                 .note = fmt::format("With {} sites", by_level.back().scaling.by_sites.back().sites),
                 .x = {.title = "Trials of each stimulus", .logarithmic = true},
-                .y = explained_axis};
+                .y = neural_axis};
     for (const LevelScaling& found : by_level) {
       const TrialScaling& scaling = found.scaling.by_sites.back();
       if (scaling.trials.size() < 2) return;

@@ -16,7 +16,7 @@
 namespace stimforge {
 namespace {
 
-constexpr int levels = 256;
+constexpr int level_count = 256;
 // A key is a pixel's place in the order. Its upper bits pick a bucket.
 constexpr int bucket_bits = 14;
 constexpr int fine_bits = 9;
@@ -24,13 +24,13 @@ constexpr int buckets = 1 << bucket_bits;
 constexpr int last_key = (buckets << fine_bits) - 1;
 
 /// The rank at which each level ends.
-using Ends = std::array<std::size_t, levels>;
+using Ends = std::array<std::size_t, level_count>;
 
 Ends ends_of(const cv::Mat1f& shares, std::size_t pixels) {
   const double total = cv::sum(shares)[0];
   Ends ends{};
   double below = 0;
-  for (int level = 0; level < levels; ++level)
+  for (int level = 0; level < level_count; ++level)
     ends[level] = std::llround((below += shares(level)) / total * static_cast<double>(pixels));
   ends.back() = pixels;
   return ends;
@@ -105,7 +105,7 @@ void deal(std::span<std::uint64_t> entries, std::size_t first, const Ends& ends,
 cv::Mat1f level_shares(const cv::Mat& gray, const cv::Mat& where) {
   // Neighbours are often equal, and would wait on one counter.
   constexpr int ways = 4;
-  std::array<std::array<std::uint32_t, levels>, ways> counts{};
+  std::array<std::array<std::uint32_t, level_count>, ways> counts{};
   const cv::Mat bytes = to_bytes(gray);
   for (int y = 0; y < bytes.rows; ++y) {
     const uchar* row = bytes.ptr(y);
@@ -117,9 +117,9 @@ cv::Mat1f level_shares(const cv::Mat& gray, const cv::Mat& where) {
     for (const int end = bytes.cols; x < end; ++x)
       counts[x % ways][row[x]] += counted == nullptr || counted[x] != 0 ? 1 : 0;
   }
-  cv::Mat1d totals(1, levels, 0.0);
+  cv::Mat1d totals(1, level_count, 0.0);
   for (const auto& way : counts) {
-    for (int level = 0; level < levels; ++level) totals(level) += way[level];
+    for (int level = 0; level < level_count; ++level) totals(level) += way[level];
   }
   return cv::Mat(totals / cv::sum(totals)[0]);
 }

@@ -13,7 +13,7 @@ namespace {
 constexpr double grid = 256;
 /// With this clearance no other point lies in the circle on any segment of an outline. The Voronoi diagram
 /// then crosses the outline only between neighbouring points, so the part inside has the shape's topology.
-constexpr float clearance = 0.25F;
+constexpr float axis_clearance = 0.25F;
 
 struct Site {
   cv::Point2d point;
@@ -59,7 +59,7 @@ struct Outline {
 }  // namespace
 
 AxisGraph medial_axis_graph(const cv::Mat& mask, double pinhole) {
-  const Outline outline(trace_outlines(mask, pinhole, clearance));
+  const Outline outline(trace_outlines(mask, pinhole, axis_clearance));
   if (outline.sites.empty()) return {};
   boost::polygon::default_voronoi_builder builder;
   for (const Site& site : outline.sites)

@@ -1,0 +1,35 @@
+# stimforge_write_includes(FILE PATH...) writes a file that only includes others. It names them by relative paths, so
+# that a compiler cache serves every checkout.
+function(stimforge_write_includes file)
+  cmake_path(GET file PARENT_PATH folder)
+  set(lines "")
+  foreach(path IN LISTS ARGN)
+    file(RELATIVE_PATH relative "${folder}" "${path}")
+    string(APPEND lines "#include \"${relative}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${file}" CONTENT "${lines}")
+endfunction()
+
+# stimforge_add_sources(TARGET SOURCE...) compiles the sources of each folder as one file, unless STIMFORGE_UNITY is
+# off. The templates that they share are then compiled once, which takes a third of the time.
+function(stimforge_add_sources target)
+  if(NOT STIMFORGE_UNITY)
+    target_sources(${target} PRIVATE ${ARGN})
+    return()
+  endif()
+  set(groups "")
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${folder}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    list(APPEND groups ${group})
+    list(APPEND sources_of_${group} "${source}")
+  endforeach()
+  list(REMOVE_DUPLICATES groups)
+  foreach(group IN LISTS groups)
+    stimforge_write_includes("${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp" ${sources_of_${group}})
+    target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${group}.cpp")
+  endforeach()
+  # GCC takes an included source for a header, which should not use types of an unnamed namespace.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
