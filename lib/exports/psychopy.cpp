@@ -1,6 +1,7 @@
 #include <set>
 
 #include "stimforge/exports/experiment.hpp"
+#include "stimforge/exports/lab_players.hpp"
 
 namespace stimforge {
 namespace {
@@ -18,6 +19,7 @@ std::string keep_as_text(const std::string& name) {
 void write_psychopy(const ExportJob& job) {
   write_json_files(prepare_experiment(job, {.keep_as_text = keep_as_text, .has_list_tables = true}),
                    job.folder);
+  write_player(psychopy_files(), job.folder);
 }
 
 }  // namespace stimforge

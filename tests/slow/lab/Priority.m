@@ -1,0 +1,3 @@
+function Priority(level)
+% A test must not take the machine's processors from everything else.
+end
