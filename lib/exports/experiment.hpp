@@ -7,16 +7,12 @@
 #include <variant>
 #include <vector>
 
-#include "stimforge/core/embedded.hpp"
 #include "stimforge/exports/formats.hpp"
 
 // An experiment as its players get it: lists of items to play, with nothing left to design. The names are
 // those of task.json and lists/N.json, which docs/experiments.md describes.
 
 namespace stimforge {
-
-/// The files of assets/experiments.
-const EmbeddedFiles& experiment_files();
 
 namespace play {
 

@@ -2,7 +2,6 @@
 
 import csv
 import hashlib
-import io
 import json
 import math
 import os
@@ -84,15 +83,6 @@ def in_readers(root, tmp_path_factory):
         return json.loads((home / "result.json").read_text())
 
     return run
-
-
-@pytest.fixture(scope="module")
-def node_modules(root):
-    libraries = json.loads((root / "assets/experiments/jspsych_libraries.json").read_text())
-    packages = {f"{library['package']}@{library['version']}" for library in libraries}
-    options = ["--prefix", root / "build/jspsych", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
-    subprocess.run(["npm", "install", *options, *packages], check=True)
-    return root / "build/jspsych/node_modules"
 
 
 def check_behavior(stimforge, files, out):
@@ -210,130 +200,3 @@ def test_psychopy_runs_the_experiment_and_behavior_reads_its_data(exports, in_re
     shown = np.abs(imread(tmp_path / "sample.png")[..., 0].astype(int) - 128) > 1
     assert np.ptp(np.nonzero(shown)[1]) + 1 == pytest.approx(2 * 57 * math.tan(math.radians(4)) * 640 / 30, abs=2)
     check_behavior(stimforge, list((folder / "data").iterdir()), tmp_path / "behavior")
-
-
-# Notes what each frame of a trial shows, by the styles that the browser has worked out.
-WATCH_FRAMES = """
-window.seen = [];
-const look = () => {
-  const isShown = (style) => style.visibility === "visible" && style.opacity === "1";
-  const images = [...document.querySelectorAll(".stage img")].filter((image) => isShown(getComputedStyle(image)));
-  const places = images.map((image) => [image.getAttribute("src"), image.getBoundingClientRect().toJSON()]);
-  if (JSON.stringify(places) !== JSON.stringify(seen.at(-1))) seen.push(places);
-  requestAnimationFrame(look);
-};
-requestAnimationFrame(look);
-"""
-
-
-def match_card(page, pixels):
-    page.locator("#jspsych-resize-handle").hover()
-    box = page.locator("#jspsych-resize-handle").bounding_box()
-    page.mouse.down()
-    page.mouse.move(box["x"] + box["width"] / 2 + (pixels - 250) / 2, box["y"] + box["height"] / 2)
-    page.mouse.up()
-    page.get_by_text("They match").click()
-
-
-def find_blind_spot(page, pixels):
-    gap = """() => ["square", "circle"].map((name) => document.getElementById(`virtual-chinrest-${name}`).offsetLeft)
-                                       .reduce((square, ball) => square - ball)"""
-    for _ in range(3):
-        page.keyboard.press("Space")
-        page.wait_for_function(f"({gap})() >= {pixels}")
-        page.keyboard.press("Space")
-
-
-def answer(page, trials):
-    page.get_by_role("button", name="Begin").click()
-    for trial in trials:
-        page.get_by_role("button", name="Start").click()
-        page.get_by_role("button", name=side_to_choose(trial)).click()
-
-
-def test_jspsych_runs_in_chromium_and_behavior_reads_its_data(exports, node_modules, page, stimforge, tmp_path):
-    def answer_from_npm(route):
-        package, file = re.fullmatch(r"https://unpkg.com/(.+)@[\d.]+/(.+)", route.request.url).groups()
-        route.fulfill(path=node_modules / package / file, headers={"Access-Control-Allow-Origin": "*"})
-
-    page.route("https://unpkg.com/**", answer_from_npm)
-    page.add_init_script(WATCH_FRAMES)
-    requested = []
-    page.on("request", lambda request: requested.append(request.url.rpartition("jspsych/")[2]))
-    trials = [row for row in read_rows(exports / "jspsych/trials.csv") if row["list_number"] == "2"]
-    page.goto((exports / "jspsych/index.html").as_uri() + "?list=2&observer==2%2B2")
-    page.get_by_role("button", name="Continue").click()
-    assert {trial["sample_image"] for trial in trials} <= set(requested)
-
-    # A card of 600 pixels puts this blind spot under 20 cm away.
-    match_card(page, 600)
-    find_blind_spot(page, 0)
-    page.get_by_role("button", name="Measure again").click()
-    match_card(page, 342)
-    find_blind_spot(page, 400)
-    page.locator("figcaption").first.wait_for()
-    assert set(page.locator("figcaption").all_inner_texts()) == set(NAMES.values())
-    with page.expect_download(timeout=120_000) as download:
-        answer(page, trials)
-    saved = tmp_path / download.value.suggested_filename
-    download.value.save_as(saved)
-    check_behavior(stimforge, [saved], tmp_path / "behavior")
-
-    rows = [row for row in read_rows(saved) if row["stimulus_id"]]
-    shared_columns = ["trial_number", "stimulus_id", "condition", "target", "distractor", "correct_side", "same_object"]
-    assert [[row[key] for key in shared_columns] for row in rows] == [
-        [trial[key] for key in shared_columns] for trial in trials
-    ]
-    assert {row["observer"] for row in rows} == {"'=2+2"}
-    distance = float(rows[0]["distance_cm"])
-    assert distance >= 400 / 342 * 8.56 / math.tan(math.radians(13.5))
-    screens = [places for places in page.evaluate("seen") if places]
-    for trial, [(sample, box)], [left, right] in zip(trials, screens[::2], screens[1::2], strict=True):
-        assert (sample, left[0], right[0]) == (trial["sample_image"], trial["left_image"], trial["right_image"])
-        assert box["width"] == pytest.approx(2 * distance * math.tan(math.radians(4)) * 342 / 8.56, abs=1)
-        assert left[1]["right"] < box["x"] + box["width"] / 2 < right[1]["x"]
-
-
-# Frames at an exact rate, however busy the machine is.
-STEADY_FRAMES = """
-let waiting = [], frame = 0;
-window.requestAnimationFrame = (callback) => waiting.push(callback);
-setInterval(() => { frame++; waiting.splice(0).forEach((callback) => callback((1000 * frame) / %d)); }, 1);
-"""
-
-
-@pytest.mark.parametrize(("hertz", "status"), [(60, 200), (144, 500)])
-def test_jspsych_keeps_time_offline_and_saves_to_a_server(
-    imageset, node_modules, page, stimforge, tmp_path, hertz, status
-):
-    out = tmp_path / "task"
-    stimforge("export", imageset, "--format", "jspsych", "--jspsych", node_modules, "--lists", 6, "--out", out)
-    settings = out / "settings.js"
-    settings.write_text(settings.read_text().replace('"save_url": ""', '"save_url": "save"'))
-    posted, downloads = [], []
-
-    def serve(route):
-        name = route.request.url.removeprefix("http://127.0.0.1:1234/").partition("?")[0]
-        if name != "save":
-            return route.fulfill(path=out / name)
-        posted.append(route.request.post_data_json)
-        return route.fulfill(status=status)
-
-    page.route("http://127.0.0.1:1234/**", serve)
-    page.on("download", lambda download: downloads.append(download))
-    page.add_init_script(STEADY_FRAMES % hertz)
-    page.goto("http://127.0.0.1:1234/index.html?list=7")
-    page.get_by_text("list from 1 to 6").wait_for()
-    page.goto("http://127.0.0.1:1234/index.html?list=1&distance_cm=57&PROLIFIC_PID=abc")
-    page.get_by_role("button", name="Continue").click()
-    match_card(page, 342)
-    answer(page, read_rows(out / "trials.csv")[:4])
-    page.get_by_text("have been saved" if status == 200 else "Save it again").wait_for()
-    if status != 200 and not downloads:
-        page.wait_for_event("download")
-    assert len(downloads) == (status != 200)
-
-    rows = [row for row in csv.DictReader(io.StringIO(posted[0]["data"])) if row["stimulus_id"]]
-    assert [row["observer"] for row in rows] == ["abc"] * 4
-    nearest_to_100_ms = round(round(hertz / 10) * 1000 / hertz, 1)
-    assert {float(row[column]) for row in rows for column in ("sample_ms", "delay_ms")} == {nearest_to_100_ms}
