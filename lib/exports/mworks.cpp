@@ -13,7 +13,7 @@ namespace {
 // MWorks evaluates what follows a $ in a string, so no user's text goes into MWEL. player.py reads the lists.
 
 /// What MWorks must be told of when the experiment loads.
-struct Needs {
+struct MworksNeeds {
   std::set<std::string> images;
   std::set<std::string> keys = {"space"};
   /// Whether anything cannot be done with a click.
@@ -42,17 +42,18 @@ struct Needs {
   }
 };
 
-constexpr std::string_view place = "x_size = step_width; x_position = step_x; y_position = step_y";
+constexpr std::string_view step_placement = "x_size = step_width; x_position = step_x; y_position = step_y";
 
 std::string group_of_alike(std::string_view type, std::string_view name, std::size_t count,
                            std::string_view parameters) {
   std::string text = fmt::format("\nstimulus_group {}s {{\n", name);
   for (std::size_t i = 0; i < count; ++i)
-    text += fmt::format("    {} {}_{} ({}; y_size = step_height; {})\n", type, name, i, place, parameters);
+    text += fmt::format("    {} {}_{} ({}; y_size = step_height; {})\n", type, name, i, step_placement,
+                        parameters);
   return text + "}\n";
 }
 
-std::string declare_stimuli(const Needs& needs) {
+std::string declare_stimuli(const MworksNeeds& needs) {
   std::string text = "// The stimuli that this task needs. player.py places them.\n";
   if (needs.has_key_alone) text += "\n%define use_keyboard\n";
   // One screen is put together while another is shown. Either may have a cross, a progress bar and the patch.
@@ -65,7 +66,7 @@ std::string declare_stimuli(const Needs& needs) {
   for (std::size_t i = 0; const std::string& image : needs.images) {
     text += fmt::format(
         "    image_file picture_{} (path = '{}'; {}; deferred = explicit; announce_load = false)\n", i++,
-        image, place);
+        image, step_placement);
   }
   return text + "}\n";
 }
@@ -79,7 +80,7 @@ int usage_of(const std::string& key) {
   return 4 + static_cast<int>(from_usage_4.find(key));
 }
 
-std::string declare_keyboard(const Needs& needs) {
+std::string declare_keyboard(const MworksNeeds& needs) {
   std::string variables;
   std::string channels;
   for (const std::string& key : needs.keys) {
@@ -103,7 +104,7 @@ void write_mworks(const ExportJob& job) {
   write_json_files(experiment, job.folder);
   write_player(mworks_files(), job.folder);
 
-  Needs needs;
+  MworksNeeds needs;
   for (std::size_t list = 0; list < experiment.lists; ++list)
     experiment.for_each_item(list, [&](const play::Item& item) { std::visit(needs, item); });
   write_file(job.folder / "design.mwel", declare_stimuli(needs));

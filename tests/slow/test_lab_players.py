@@ -32,7 +32,7 @@ EDITS = {
     },
     "passive": {"ms = 500": "ms = 50", "repeats = 1": "repeats = 2"},
     "blocks": {"ms = 500": "ms = 200", "rest_ms = 12000": "rest_ms = 410", "images = 12": "images = 4"},
-    "categorize": {"ms = 500": "ms = 50", "ms = 300": "ms = 50"},
+    "categorize": {"ms = 500": "ms = 50", "ms = 300": "ms = 50", "# ms = 1500": "ms = 200"},
 }
 LISTS = {"match": 3, "passive": 1, "blocks": 1, "categorize": 1}
 PLAYERS = ["psychopy", "psychtoolbox", "mworks"]
@@ -50,6 +50,8 @@ def plain(name):
 
 def right_only_in_full(row, response):
     is_right = row["condition"] == "full"
+    if not is_right and row["response_kind"] == "n_way" and int(row["trial_number"]) > 2:
+        return None
     return next(
         (option for option in response["options"] if (option["choice"] == response["correct"]) == is_right), None
     )
@@ -130,7 +132,7 @@ def check_rows(observer, rows):
             assert row["choice"] == row["rt"] == ""
         is_scheduled = trial["onset_ms"] is not None
         for screen in trial["screens"][:-1] if is_scheduled else trial["screens"]:
-            if screen["ms"]:
+            if screen["ms"] and not (option and screen["name"] == "choices"):
                 frames = round(screen["ms"] / FRAME_MS)
                 assert float(row[screen["name"] + "_ms"]) == pytest.approx(frames * frame_ms, abs=0.1)
         # The observer lets one refresh go by in each wait for the run's clock.

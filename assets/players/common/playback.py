@@ -163,7 +163,9 @@ class Session:
             return
 
     def message_scene(self, item: Item) -> Scene:
-        return self.layout.message(item, next((later for later in self.items if later["kind"] == "trial"), None))
+        progress = next((later["progress"] for later in self.items if later["kind"] == "trial"), None)
+        response = next((later["response"] for later in self.items if later.get("response")), None)
+        return self.layout.message(item, progress, response)
 
     def things_of(self, item: Item) -> set[Thing]:
         if item["kind"] != "trial":

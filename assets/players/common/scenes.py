@@ -134,18 +134,18 @@ class Layout:
             things.append(self.label(entry["label"], Box(x, top - 0.86 * cell, cell, 0.2 * cell)))
         return things
 
-    def message(self, item: Item, next_trial: Item | None) -> Scene:
+    def message(self, item: Item, progress: float | None, response: Item | None) -> Scene:
         if item["kind"] == "scanner":
             return self.scene([self.paragraph(item["text"], has_legend=False)])
         lines = [item["text"]]
-        if next_trial and next_trial["response"]:
-            lines.append(self.how_to_answer(next_trial["response"]))
+        if response:
+            lines.append(self.how_to_answer(response))
         lines.append("Press the space bar to go on." if self.device.has_keyboard else "Click to go on.")
         things: list[Thing] = [self.paragraph("\n\n".join(lines), has_legend=bool(item["legend"]))]
         things += self.legend(item["legend"]) if item["legend"] else []
-        if next_trial and next_trial["progress"]:
+        if progress:
             bar = Box(0, -0.46 * self.device.height, self.device.width / 2, self.letter_height / 3)
-            done = bar.width * next_trial["progress"]
+            done = bar.width * progress
             things += [Rectangle(DARK, bar), Rectangle(WHITE, bar._replace(x=(done - bar.width) / 2, width=done))]
         return self.scene(things)
 

@@ -73,22 +73,22 @@ classdef TaskLayout
             end
         end
 
-        function scene = message(self, item, next_trial)
+        function scene = message(self, item, progress, response)
             scene = self.plain(false, 0);
             lines = {item.text};
             box = [0, 0, min(0.9 * self.width, 40 * self.letter_height), 0.48 * self.height];
             if strcmp(item.kind, 'message')
-                if ~isempty(next_trial) && ~isempty(next_trial.response)
-                    lines{end + 1} = TaskLayout.how_to_answer(next_trial.response);
+                if ~isempty(response)
+                    lines{end + 1} = TaskLayout.how_to_answer(response);
                 end
                 lines{end + 1} = 'Press the space bar to go on.';
                 if ~isempty(item.legend)
                     box(2) = self.height / 4;
                     scene = self.add_legend(scene, item.legend);
                 end
-                if ~isempty(next_trial) && any(next_trial.progress)
+                if any(progress)
                     bar = [0, -0.46 * self.height, self.width / 2, self.letter_height / 3];
-                    done = bar(3) * next_trial.progress;
+                    done = bar(3) * progress;
                     scene.boxes = [scene.boxes; bar; (done - bar(3)) / 2, bar(2), done, bar(4)];
                     scene.grays = [scene.grays, 64, 255];
                 end

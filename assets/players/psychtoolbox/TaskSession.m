@@ -35,15 +35,13 @@ classdef TaskSession < handle
         end
 
         function play(self, items)
-            is_trial = cellfun(@(item) strcmp(item.kind, 'trial'), items);
             is_unpaused = cellfun(@(item) strcmp(item.kind, 'trial') && ~item.self_paced, items);
             starts = unique([1; find(~is_unpaused(:)); numel(items) + 1]);
             try
                 self.show(self.blank, true);
                 self.zero = self.time;
                 for stretch = 1:numel(starts) - 1
-                    next_trial = items(starts(stretch) - 1 + find(is_trial(starts(stretch):end), 1));
-                    self.play_stretch(items(starts(stretch):starts(stretch + 1) - 1), [next_trial{:}]);
+                    self.play_stretch(items(starts(stretch):starts(stretch + 1) - 1), items(starts(stretch):end));
                 end
                 self.show(self.blank, true);
             catch fault
@@ -53,7 +51,7 @@ classdef TaskSession < handle
             end
         end
 
-        function play_stretch(self, items, next_trial)
+        function play_stretch(self, items, items_left)
             % An item and all the trials that follow it without a pause. Their pictures are loaded first.
             if ~isempty(self.scene.images) || ~isempty(self.scene.texts)
                 self.show(self.blank, true);
@@ -66,7 +64,8 @@ classdef TaskSession < handle
                         scenes{index}{screen} = self.layout.screen(item, screen);
                     end
                 else
-                    scenes{index} = {self.layout.message(item, next_trial)};
+                    scenes{index} = {self.layout.message(item, TaskSession.first(items_left, 'progress'), ...
+                                                         TaskSession.first(items_left, 'response'))};
                 end
             end
             scenes = mat2cell(self.screen.load([scenes{:}]), 1, cellfun(@numel, scenes));
@@ -238,6 +237,19 @@ classdef TaskSession < handle
                 self.data.add_trial(trial, self.record, self.screen.frame_ms);
             end
             self.data.add_frames(trial, self.frame_names, self.frame_times - self.zero);
+        end
+    end
+
+    methods (Static)
+        function value = first(items, name)
+            % The first value of this name that any item has.
+            value = [];
+            for index = 1:numel(items)
+                if isfield(items{index}, name) && ~isempty(items{index}.(name))
+                    value = items{index}.(name);
+                    return
+                end
+            end
         end
     end
 end

@@ -159,9 +159,7 @@ class MWorksStandIn(Monitor):
         monkeypatch.setitem(sys.modules, "mworkscore", core)
         monkeypatch.setattr(sys, "path", sys.path.copy())
         with chdir(folder):
-            # The module's globals must outlive run_path.
-            self.module = runpy.run_path("player.py")
-        self.player = self.module["player"]
+            self.player = runpy.run_path("player.py")["player"]
         self.start()
 
     def setvar(self, name, value):

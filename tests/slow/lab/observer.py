@@ -122,6 +122,9 @@ class Observer:
             if response and index + 1 == response["from_screen"]:
                 # Too early to count.
                 self.answer(next(other for other in response["options"] if other is not option))
+            if response and not option and index == response["to_screen"] + 1:
+                # Too late to count.
+                self.answer(response["options"][0])
             if option and index == response["from_screen"]:
                 self.hold(seen, FRAMES_TO_ANSWER - 1)
                 self.answer(option)
