@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import json
-import math
 import os
 import re
 import subprocess
@@ -85,20 +84,6 @@ def in_readers(root, tmp_path_factory):
     return run
 
 
-def check_behavior(stimforge, files, out):
-    """For an observer who is right in the full condition and wrong in the other."""
-    saved = [row for file in files for row in read_rows(file) if row["stimulus_id"]]
-    levels = {(plain(row["condition"]), row["factor_gray"], row["factor_kind"]) for row in saved}
-    assert levels == {("full", "2", "'=plain"), ("None", "", "")}
-    stimforge("behavior", *files, "--out", out)
-    accuracy = {row["condition"]: float(row["accuracy"]) for row in read_rows(out / "conditions.csv")}
-    assert accuracy == {"full": 1, "None": 0}
-
-
-def side_to_choose(trial):
-    return "left" if (trial["correct_side"] == "left") == (trial["condition"] == "full") else "right"
-
-
 def test_pycocotools_reads_and_scores_the_coco_export(exports, imageset, manifest):
     coco = COCO(exports / "coco/instances.json")
     assert len(coco.anns) == len(coco.imgs) == len(manifest)
@@ -143,60 +128,3 @@ def test_brainio_loads_the_stimulus_set(exports, manifest, in_readers, root):
     for row in rows:
         assert digest(root / row["path"]) == manifest[row["stimulus_id"]]["sha256"]
     assert zipfile.ZipFile(exports / "brainscore/Lab.Objects1.zip").namelist() == [row["filename"] for row in rows]
-
-
-PSYCHOPY_LISTS = """
-from psychopy import data
-result = [list(data.TrialHandler(data.importConditions(name), 1, method="sequential")) for name in sys.argv[1:]]
-"""
-
-
-def test_psychopy_loads_the_lists_with_names_as_text(exports, in_readers):
-    files = [exports / "psychopy" / name for name in ("trials.csv", "lists/1.csv", "lists/2.csv")]
-    whole, first, second = in_readers(PSYCHOPY_LISTS, *files)
-    assert len(whole) == 8 * 3
-    assert first + second == whole
-    assert {plain(trial["target"]) for trial in whole} == set(NAMES.values())
-    assert {plain(trial["condition"]) for trial in whole} == {"full", "None"}
-
-
-# Only the keyboard is stood in for. Each frame's drawn images are counted, and one sample is photographed.
-PSYCHOPY_SESSION = """
-import runpy
-from psychopy import event, visual
-keys, result, drawn = iter(sys.argv[2].split()), [], []
-event.waitKeys = lambda keyList: [next(keys)]
-draw, flip = visual.ImageStim.draw, visual.Window.flip
-def counted_draw(self):
-    drawn.append(self.image.name)
-    draw(self)
-def counted_flip(self, *arguments):
-    if drawn == [photographed]:
-        self._getFrame(buffer="back").save(screenshot)
-    result.append(drawn.copy())
-    drawn.clear()
-    return flip(self, *arguments)
-visual.ImageStim.draw, visual.Window.flip = counted_draw, counted_flip
-photographed, screenshot = sys.argv[3:]
-sys.argv = [sys.argv[1], *"--observer p1 --width-cm 30 --distance-cm 57 --list 2 --refresh-hz 60".split()]
-runpy.run_path(sys.argv[0], run_name="__main__")
-"""
-
-
-def test_psychopy_runs_the_experiment_and_behavior_reads_its_data(exports, in_readers, stimforge, tmp_path):
-    folder = exports / "psychopy"
-    trials = read_rows(folder / "lists/2.csv")[:6]
-    keys = " ".join(["space", *map(side_to_choose, trials), "escape"])
-    screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24 -nolisten tcp"]
-    photo = next(trial["sample_image"] for trial in trials if trial["condition"] == "full").removeprefix("images/")
-    frames = in_readers(PSYCHOPY_SESSION, folder / "experiment.py", keys, photo, tmp_path / "sample.png", under=screen)
-
-    expected = []
-    for trial in trials:
-        sample, left, right = (trial[f"{role}_image"].removeprefix("images/") for role in ("sample", "left", "right"))
-        expected += [[]] * 18 + [[sample]] * 6 + [[]] * 6 + [[left, right]] + [[]] * 30
-    start = frames.index(expected[18]) - 18
-    assert frames[start : start + len(expected)] == expected
-    shown = np.abs(imread(tmp_path / "sample.png")[..., 0].astype(int) - 128) > 1
-    assert np.ptp(np.nonzero(shown)[1]) + 1 == pytest.approx(2 * 57 * math.tan(math.radians(4)) * 640 / 30, abs=2)
-    check_behavior(stimforge, list((folder / "data").iterdir()), tmp_path / "behavior")

@@ -68,6 +68,7 @@ classdef TaskScreen < handle
                 scene = scenes{index};
                 scene.picture_rects = self.rects_of(scene.picture_boxes);
                 scene.rects = self.rects_of(scene.boxes);
+                scene.texts = cellfun(@(text) self.place_text(text), scene.texts, 'UniformOutput', false);
                 scene.textures = zeros(1, numel(scene.images));
                 for picture = 1:numel(scene.images)
                     sides = scene.picture_rects(3:4, picture) - scene.picture_rects(1:2, picture);
@@ -136,16 +137,24 @@ classdef TaskScreen < handle
             presses = self.read_presses(time);
         end
 
+        function text = place_text(self, text)
+            text.pixels = max(1, floor(text.letter_height * self.pixels(1) / self.width));
+            text.rect = self.rects_of(text.box)';
+            if ~text.is_paragraph
+                Screen('TextSize', self.window, text.pixels);
+                text.rect = CenterRect(Screen('TextBounds', self.window, text.codes), text.rect);
+            end
+        end
+
         function draw_text(self, text)
-            Screen('TextSize', self.window, max(1, floor(text.letter_height * self.pixels(1) / self.width)));
-            rect = self.rects_of(text.box)';
+            Screen('TextSize', self.window, text.pixels);
             if text.is_paragraph
                 line_length = floor(text.box(3) / (0.6 * text.letter_height));
-                DrawFormattedText(self.window, text.codes, 'center', 'center', 255, line_length, 0, 0, 1.2, 0, rect);
+                DrawFormattedText(self.window, text.codes, 'center', 'center', 255, line_length, 0, 0, 1.2, 0, ...
+                                  text.rect);
             else
                 % DrawFormattedText is too slow for many buttons in each frame.
-                bounds = CenterRect(Screen('TextBounds', self.window, text.codes), rect);
-                Screen('DrawText', self.window, text.codes, bounds(1), bounds(2), 255);
+                Screen('DrawText', self.window, text.codes, text.rect(1), text.rect(2), 255);
             end
         end
 
