@@ -1,35 +1,34 @@
-# Builds and tests stimforge without root. docs/embedding.md has the commands.
+# Builds and tests stimforge without root. docs/install.md has the commands.
 name: stimforge
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   # Tools
   - c-compiler
+  - ccache
   - cxx-compiler
   - cmake >=3.25
-  - git
   - ninja
   - pkg-config
   # Libraries
   - assimp
   - cli11
-  - cminpack
-  - eigen =3.4
-  - embree =3
+  - eigen
+  - embree
   - expat
   - fmt
   - giflib
   - hdf5
   - isa-l
   - lcms2
-  - libboost-devel
+  - libboost-headers
   - libcurl
   - libexif
   - libheif
   - libjpeg-turbo
-  - liblapacke
   - libmatio
-  - libopencv =4.*=headless*
+  - libopencv =*=headless*
   - libpng
   - libtiff
   - libutf8proc
@@ -44,7 +43,7 @@ dependencies:
   - yaml
   - zlib
   # Python
-  - python >=3.11
+  - python >=3.12
   - nanobind
   - numpy
   - pip

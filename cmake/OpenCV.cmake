@@ -1,5 +1,5 @@
 # OpenCV's own CMake files come only with its full install (GUI, video, GDAL), so modules are found singly.
-find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv5 opencv4 REQUIRED)
 foreach(module core imgproc)
   if(NOT TARGET OpenCV::${module})
     find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)

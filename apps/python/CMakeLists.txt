@@ -1,4 +1,4 @@
-find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 if(NOT Python_FOUND)
   message(FATAL_ERROR "The Python package needs Python 3.11 or later with its headers: on Debian, python3-dev.")
 endif()
@@ -10,10 +10,13 @@ find_package(nanobind CONFIG REQUIRED)
 set(package "${PROJECT_BINARY_DIR}/python/stimforge")
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${native_sources})
+nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS)
+stimforge_add_sources(_native ${native_sources})
 target_link_libraries(_native PRIVATE stimforge::manipulations stimforge::audit TBB::tbb)
-# Keeps our symbols apart from those of other extensions in the process.
-target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Keeps our symbols apart from those of other extensions in the process, as other systems do by themselves.
+  target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+endif()
 stimforge_compile_options(_native)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")
 

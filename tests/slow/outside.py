@@ -52,7 +52,7 @@ def write_photos(folder):
 
 
 def check_programs(folder, scratch):
-    """That stimforge runs from this folder, and finds its sibling."""
+    """That stimforge runs from this folder."""
     recipe = scratch / "plain.toml"
     recipe.write_text('[frame]\nsize = 64\n[conditions]\nfull = []\nblurred = ["blur"]\n')
     run(

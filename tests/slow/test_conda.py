@@ -1,21 +1,7 @@
 import shutil
-from pathlib import Path
 
 import pytest
 from outside import check_programs, compiler_cache, repository_of_checkout, run
-
-
-def small_libraries(folder):
-    """Debian's Random123 and libcsv by themselves, so that the test needs no host but conda-forge."""
-    shutil.copytree("/usr/include/Random123", folder / "Random123")
-    shutil.copy("/usr/include/csv.h", folder)
-    library = shutil.copy(next(Path("/usr/lib").glob("*/libcsv.so.3")), folder)
-    return [
-        "-DSTIMFORGE_FETCH_SMALL_LIBRARIES=OFF",
-        f"-DRANDOM123_INCLUDE_DIR={folder}",
-        f"-DCSV_INCLUDE_DIR={folder}",
-        f"-DCSV_LIBRARY={library}",
-    ]
 
 
 def test_the_environment_builds_tests_and_installs(tmp_path):
@@ -27,9 +13,7 @@ def test_the_environment_builds_tests_and_installs(tmp_path):
     def inside(*command):
         return run("micromamba", "run", "--prefix", prefix, *command, cwd=source, **compiler_cache(tmp_path))
 
-    inside(
-        "cmake", "-S", ".", "-B", "build", "-G", "Ninja", "-DSTIMFORGE_PYTHON=ON", *small_libraries(tmp_path / "small")
-    )
+    inside("cmake", "-S", ".", "-B", "build", "-G", "Ninja", "-DSTIMFORGE_PYTHON=ON")
     # Even where the system has the same libraries.
     assert "INCLUDE_DIR:PATH=/usr/" not in (source / "build/CMakeCache.txt").read_text()
     inside("cmake", "--build", "build")

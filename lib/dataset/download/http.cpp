@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include <curl/curl.h>
 
@@ -22,6 +23,19 @@ template <typename Value>
 void set_option(void* handle, CURLoption option, Value value) {
   if (const CURLcode code = curl_easy_setopt(handle, option, value))
     fail("libcurl, which must be 7.85 or later, refused a setting: {}", curl_easy_strerror(code));
+}
+
+/// A wheel's libcurl expects the certificates where they were on the machine that built it.
+void find_certificates(void* handle) {
+  const char* expected = nullptr;
+  curl_easy_getinfo(handle, CURLINFO_CAINFO, &expected);
+  std::error_code ignored;
+  if (expected == nullptr || std::filesystem::exists(expected, ignored)) return;
+  // Those of Debian, Red Hat, SUSE and macOS.
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (std::filesystem::exists(path, ignored)) return set_option(handle, CURLOPT_CAINFO, path);
+  }
 }
 
 /// Counts for itself, since a server need not announce the size.
@@ -52,6 +66,7 @@ bool may_pass(CURLcode code, long status) {
 
 HttpClient::HttpClient() : handle_(new_handle(), curl_easy_cleanup) {
   void* handle = handle_.get();
+  find_certificates(handle);
   set_option(handle, CURLOPT_PROTOCOLS_STR, "http,https");
   set_option(handle, CURLOPT_FOLLOWLOCATION, 1L);
   set_option(handle, CURLOPT_MAXREDIRS, 5L);
