@@ -16,13 +16,32 @@ constexpr double no_variance = 1e-9;
 
 /// Adds up the parts of each unit.
 Parts merged(Parts parts) {
-  std::ranges::sort(parts, {}, &Part::unit);
+  if (!std::ranges::is_sorted(parts, {}, &Part::unit)) std::ranges::sort(parts, {}, &Part::unit);
   Parts sums;
+  sums.reserve(parts.size());
   for (const Part& part : parts) {
     if (sums.empty() || sums.back().unit != part.unit) sums.push_back({part.unit, 0, 0});
     sums.back().weight += part.weight;
     sums.back().deviation += part.deviation;
   }
+  sums.shrink_to_fit();
+  return sums;
+}
+
+/// A meeting's unit has its photo above these bits, and its observer in them.
+constexpr int observer_bits = 32;
+
+/// Adds up the meetings of each observer. Observers are numbered densely, so this needs no sorting.
+Parts by_observer(const Parts& meetings) {
+  const auto observer = [](const Part& part) { return part.unit % (std::int64_t{1} << observer_bits); };
+  const auto [first, last] = std::ranges::minmax(meetings, {}, observer);
+  Parts sums(observer(last) - observer(first) + 1);
+  for (const Part& part : meetings) {
+    Part& sum = sums[observer(part) - observer(first)];
+    sum = {observer(part), sum.weight + part.weight, sum.deviation + part.deviation};
+  }
+  std::erase_if(sums, [](const Part& sum) { return sum.weight == 0; });
+  sums.shrink_to_fit();
   return sums;
 }
 
@@ -95,7 +114,6 @@ SampleMean sample_mean(const Scores& scores, const Indices& chosen, const Factor
   const double total = alike == Alike::stimuli ? mean.stimuli : mean.scores;
   mean.value = sum / total;
 
-  constexpr int observer_bits = 32;
   Parts meetings(chosen.size());
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Score& score = scores.all[chosen[i]];
@@ -108,9 +126,7 @@ SampleMean sample_mean(const Scores& scores, const Indices& chosen, const Factor
   for (Part& part : photos) part.unit >>= observer_bits;
   mean.photos = merged(std::move(photos));
   if (!scores.observers_sampled) return mean;
-  Parts observers = meetings;
-  for (Part& part : observers) part.unit %= std::int64_t{1} << observer_bits;
-  mean.observers = merged(std::move(observers));
+  mean.observers = by_observer(meetings);
   mean.meetings = std::move(meetings);
   return mean;
 }
