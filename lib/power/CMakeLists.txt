@@ -1,0 +1,1 @@
+stimforge_module(power HEADERS matrices PUBLIC stimforge::study)

@@ -1,0 +1,2 @@
+stimforge_tests(stimforge::power stimforge_calibration)
+add_dependencies(test_power stimforge)
