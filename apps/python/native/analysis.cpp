@@ -86,17 +86,8 @@ nb::tuple decode(nb::handle features, const Texts& ids, nb::handle labels, const
 
 nb::tuple behavior(const nb::list& tables, const std::optional<Path>& folder, const nb::kwargs& given) {
   const Options options(given);
-  BehaviorRequest request{.tables = {}, .reading = {.columns = column_names(options, trial_roles())}};
+  BehaviorRequest request{.tables = {}, .reading = trial_options(options)};
   for (const nb::handle table : tables) request.tables.push_back(to_table_source(table));
-  options.read("stimulus_pattern", request.reading.stimulus_pattern);
-  options.choose("missed", request.reading.missed, missed_names());
-  options.read("exclude_conditions", request.reading.excluded_conditions);
-  options.read("factors", request.reading.factors);
-  options.read("where", request.reading.where);
-  options.read("sheet", request.reading.sheet);
-  Texts responses;
-  options.read("responses", responses);
-  request.reading.responses = parse_responses(responses);
   options.choose("average", request.average, average_names());
   options.choose("correlation", request.correlation, correlation_names());
   options.read("splits", request.splits);

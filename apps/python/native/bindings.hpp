@@ -8,8 +8,10 @@ namespace nb = nanobind;
 
 void bind_analysis(nb::module_& module);
 void bind_chains(nb::module_& module);
+void bind_exports(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_imagesets(nb::module_& module);
 void bind_metrics(nb::module_& module);
+void bind_planning(nb::module_& module);
 
 }  // namespace stimforge::python

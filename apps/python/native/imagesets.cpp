@@ -4,6 +4,7 @@
 #include "options.hpp"
 #include "registry.hpp"
 #include "stimforge/imageset/demo.hpp"
+#include "stimforge/imageset/merge.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
 #include "stimforge/imageset/review/contact_sheet.hpp"
 #include "stimforge/imageset/verify.hpp"
@@ -36,14 +37,21 @@ Overrides overrides_from(const Options& options) {
 }
 
 void generate_set(const std::string& recipe_name, const Path& folder,
-                  const std::vector<std::string>& conditions, const nb::dict& functions, nb::handle advance,
-                  const nb::kwargs& given) {
+                  const std::vector<std::string>& conditions, const std::string& shard,
+                  const nb::dict& functions, nb::handle advance, const nb::kwargs& given) {
   const Registry registry = registry_with(functions);
   const Inputs inputs = inputs_from(Options(given));
   const Overrides overrides = overrides_from(Options(given));
   run_interruptibly(advance, [&](const Progress& progress) {
-    generate(recipe_name, registry, inputs, overrides, folder, conditions, progress);
+    generate(recipe_name, registry, inputs, overrides, folder, conditions, progress, Shard::parse(shard));
   });
+}
+
+void merge_set(const std::vector<Path>& shards, const Path& folder, const nb::dict& functions,
+               nb::handle advance) {
+  const Registry registry = registry_with(functions);
+  run_interruptibly(advance,
+                    [&](const Progress& progress) { merge_shards(shards, folder, registry, progress); });
 }
 
 void select_sources(const std::string& recipe_name, const Path& folder, const nb::dict& functions,
@@ -82,8 +90,9 @@ void bind_imagesets(nb::module_& module) {
 
   using nb::arg;
   module.def("builtin_recipe", builtin_recipe);
-  module.def("generate", generate_set, arg("recipe"), arg("folder"), arg("conditions"), arg("functions"),
-             arg("advance").none(), arg("options"));
+  module.def("generate", generate_set, arg("recipe"), arg("folder"), arg("conditions"), arg("shard"),
+             arg("functions"), arg("advance").none(), arg("options"));
+  module.def("merge", merge_set, arg("shards"), arg("folder"), arg("functions"), arg("advance").none());
   module.def("select", select_sources, arg("recipe"), arg("folder"), arg("functions"), arg("advance").none(),
              arg("options"));
   module.def("verify", verify_set, arg("imageset"), arg("functions"), arg("advance").none(), arg("options"));

@@ -36,6 +36,8 @@ void bind_module(nb::module_& module) {
   bind_imagesets(module);
   bind_analysis(module);
   bind_metrics(module);
+  bind_exports(module);
+  bind_planning(module);
 }
 
 }  // namespace

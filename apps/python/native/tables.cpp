@@ -56,6 +56,12 @@ nb::object column_of(const Sheet& sheet, std::size_t column) {
   return numpy.attr("array")(texts, "object");
 }
 
+ColumnNames column_names(const Options& options, const Texts& roles) {
+  Texts assignments;
+  options.read("columns", assignments);
+  return parse_column_names(assignments, roles);
+}
+
 }  // namespace
 
 TableSource to_table_source(nb::handle source) {
@@ -65,17 +71,25 @@ TableSource to_table_source(nb::handle source) {
   return Table::from_columns(name, columns);
 }
 
-ColumnNames column_names(const Options& options, const Texts& roles) {
-  Texts assignments;
-  options.read("columns", assignments);
-  return parse_column_names(assignments, roles);
-}
-
 LabelOptions label_options(const Options& options) {
   LabelOptions labelling{.columns = column_names(options, label_roles())};
   options.read("factors", labelling.factors);
   options.read("independent", labelling.independent);
   return labelling;
+}
+
+TrialOptions trial_options(const Options& options) {
+  TrialOptions reading{.columns = column_names(options, trial_roles())};
+  options.read("stimulus_pattern", reading.stimulus_pattern);
+  options.choose("missed", reading.missed, missed_names());
+  options.read("exclude_conditions", reading.excluded_conditions);
+  options.read("factors", reading.factors);
+  options.read("where", reading.where);
+  options.read("sheet", reading.sheet);
+  Texts responses;
+  options.read("responses", responses);
+  reading.responses = parse_responses(responses);
+  return reading;
 }
 
 nb::dict to_python(const Sheet& sheet) {

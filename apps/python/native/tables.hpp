@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options.hpp"
+#include "stimforge/behavior/trial_options.hpp"
 #include "stimforge/decode/labels.hpp"
 #include "stimforge/study/runs.hpp"
 
@@ -10,8 +11,8 @@ namespace stimforge::python {
 
 /// From a path, or from a name with a list of columns; see `table_source` in _inputs.py.
 analysis::TableSource to_table_source(nb::handle source);
-/// From the keyword `columns`.
-analysis::ColumnNames column_names(const Options& options, const analysis::Texts& roles);
+/// From the keywords that `trial_options` in _inputs.py makes.
+analysis::TrialOptions trial_options(const Options& options);
 /// From the keywords `columns`, `factors` and `independent`.
 analysis::LabelOptions label_options(const Options& options);
 

@@ -9,9 +9,11 @@ from . import _native, ops
 from ._native import Error, Mesh, UsageError, set_threads
 from .analysis import Audit, Results, analyze, audit, behavior, decode, features, transfer
 from .chain import Chain, Scene
+from .exports import export, task
 from .images import read_image, read_mask, write_png
-from .imageset import Imageset, demo, generate, recipe, select, verify
+from .imageset import Imageset, demo, generate, generate_shard, merge, recipe, select, verify
 from .metrics import cka, correlate, partial_correlation, predictivity
+from .planning import Power, power
 from .tables import Table, read_table
 
 __version__: str = _native.version()
@@ -22,6 +24,7 @@ __all__ = [
     "Error",
     "Imageset",
     "Mesh",
+    "Power",
     "Results",
     "Scene",
     "Table",
@@ -33,10 +36,14 @@ __all__ = [
     "correlate",
     "decode",
     "demo",
+    "export",
     "features",
     "generate",
+    "generate_shard",
+    "merge",
     "ops",
     "partial_correlation",
+    "power",
     "predictivity",
     "read_image",
     "read_mask",
@@ -44,6 +51,7 @@ __all__ = [
     "recipe",
     "select",
     "set_threads",
+    "task",
     "transfer",
     "verify",
     "write_png",

@@ -1,8 +1,8 @@
 """Features and labels as the analysis takes them."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +13,11 @@ from .imageset import Imageset
 from .tables import Columns
 
 Labels: TypeAlias = FilePath | Columns | Sequence[str | int] | Array
+Trials: TypeAlias = FilePath | Columns | Iterable[FilePath | Columns]
 TableSource: TypeAlias = FilePath | tuple[str, list[tuple[str, list[str]]]]
 """A path, or a table's name with the name and the cells of each column."""
+
+Item = TypeVar("Item")
 
 
 def numbers(values: ArrayLike) -> Array:
@@ -74,3 +77,28 @@ def row_tests(where: Mapping[str, object] | Sequence[str] | None) -> list[str]:
     if not isinstance(where, Mapping):
         return [where] if isinstance(where, str) else list(where or [])
     return [f"{column}={int(value) if isinstance(value, bool) else value}" for column, value in where.items()]
+
+
+def several(values: Item | Iterable[Item] | None) -> list[Any] | None:
+    """A list, from one value or from many."""
+    if values is None:
+        return None
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+
+
+def trial_sources(trials: Iterable[Trials]) -> list[TableSource]:
+    tables: list[Any] = []
+    for given in trials:
+        is_one = isinstance(given, str | os.PathLike) or hasattr(given, "items")
+        tables.extend(given if isinstance(given, Iterable) and not is_one else [given])
+    return [table_source(table, f"trials_{number}") for number, table in enumerate(tables, 1)]
+
+
+def trial_options(
+    columns: Mapping[str, str] | None,
+    where: Mapping[str, object] | Sequence[str] | None,
+    responses: Mapping[Any, object] | None,
+    factors: Sequence[str] | None,
+) -> dict[str, Any]:
+    given = {"columns": assignments(columns), "where": row_tests(where), "responses": assignments(responses)}
+    return given | {"factors": column_names(factors)}

@@ -1,7 +1,7 @@
 """Features, decoders and behaviour. An argument left as None takes the command's default."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._inputs import (
     Labels,
+    Trials,
     assignments,
     column_names,
     is_table,
@@ -19,6 +20,8 @@ from ._inputs import (
     row_ids,
     row_tests,
     table_source,
+    trial_options,
+    trial_sources,
 )
 from ._types import FilePath, Progress
 from .tables import Columns, Table
@@ -248,7 +251,7 @@ def transfer(
 
 
 def behavior(
-    *trials: FilePath | Columns | Iterable[FilePath | Columns],
+    *trials: Trials,
     columns: Mapping[str, str] | None = None,
     where: Mapping[str, object] | Sequence[str] | None = None,
     responses: Mapping[Any, object] | None = None,
@@ -283,22 +286,15 @@ def behavior(
         seed: The random seed.
         out: A folder in which to keep the results' files.
     """
-    tables: list[Any] = []
-    for given in trials:
-        is_one = isinstance(given, str | os.PathLike) or hasattr(given, "items")
-        tables.extend(given if isinstance(given, Iterable) and not is_one else [given])
     found = _native.behavior(
-        [table_source(table, f"trials_{number}") for number, table in enumerate(tables, 1)],
+        trial_sources(trials),
         out or None,
-        columns=assignments(columns),
-        where=row_tests(where),
-        responses=assignments(responses),
-        factors=column_names(factors),
+        **trial_options(columns, where, responses, factors),
         sheet=sheet,
         stimulus_pattern=stimulus_pattern,
-        average=average,
         missed=missed,
         exclude_conditions=exclude_conditions,
+        average=average,
         correlation=correlation,
         splits=splits,
         seed=seed,

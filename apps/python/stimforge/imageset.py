@@ -1,10 +1,10 @@
 """Making imagesets from recipes, and reading them."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from . import _native
 from ._functions import Function, as_operators
@@ -108,8 +108,42 @@ def generate(
         planning: annotations, images, meshes, backgrounds, download, selection, seed, name_pattern, categories,
             per_category, licenses, exclude and views, as the command's flags.
     """
+    options: Any = {"conditions": conditions, "operators": operators, "progress": progress, **planning}
+    return Imageset(generate_shard(recipe, out, 0, 1, **options))
+
+
+def generate_shard(
+    recipe: FilePath,
+    out: FilePath,
+    index: int,
+    count: int,
+    *,
+    conditions: Sequence[str] = (),
+    operators: Mapping[str, Function] | None = None,
+    progress: Progress | None = None,
+    **planning: Unpack[Planning],
+) -> Path:
+    """Makes part `index` of `count`, counting from 0, and returns its folder. The other arguments are `generate`'s."""
     names = [conditions] if isinstance(conditions, str) else conditions
-    _native.generate(os.fspath(recipe), out, names, as_operators(operators), progress, **_plan_options(planning))
+    options = _plan_options(planning)
+    _native.generate(os.fspath(recipe), out, names, f"{index}/{count}", as_operators(operators), progress, **options)
+    return Path(out)
+
+
+def merge(
+    shards: Iterable[FilePath],
+    out: FilePath,
+    *,
+    operators: Mapping[str, Function] | None = None,
+    progress: Progress | None = None,
+) -> Imageset:
+    """Joins every shard of a set, in any order, into the bytes that one run would have made.
+
+    If the recipe names functions, pass the same `operators` as for the shards.
+    """
+    if isinstance(shards, str | os.PathLike):
+        raise TypeError("shards must be a list of folders, such as Path('shards').iterdir()")
+    _native.merge(list(shards), out, as_operators(operators), progress)
     return Imageset(out)
 
 
