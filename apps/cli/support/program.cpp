@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 #include <malloc.h>
@@ -12,6 +13,7 @@
 #include "stimforge/core/huge_pages.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
+#include "stimforge/io/file.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -110,6 +112,21 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   command->run(*arguments);
 }
 
+/// Takes each line of the file as one argument, so that a calling program need quote nothing for a shell.
+void dispatch_from(const Path& file, const std::vector<Command>& commands) {
+  std::vector<std::string> words = {"stimforge"};
+  std::istringstream lines(read_text(file));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    words.push_back(line);
+  }
+  if (words.size() < 2)
+    fail<UsageError>("{} is empty; give the command and one argument a line", file.string());
+  std::vector<char*> pointers(words.size());
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  dispatch(commands, static_cast<int>(pointers.size()), pointers.data());
+}
+
 }  // namespace
 
 int run_program(const std::vector<Command>& commands, int argc, char** argv) {
@@ -118,7 +135,11 @@ int run_program(const std::vector<Command>& commands, int argc, char** argv) {
     return wrong_usage;
   }
   try {
-    dispatch(commands, argc, argv);
+    if (argc == 2 && argv[1][0] == '@') {
+      dispatch_from(argv[1] + 1, commands);
+    } else {
+      dispatch(commands, argc, argv);
+    }
     if (std::fflush(stdout) != 0) fail("cannot write to standard output");
     return 0;
   } catch (const std::bad_alloc&) {

@@ -1,0 +1,1 @@
+install(DIRECTORY +stimforge DESTINATION share/stimforge/matlab COMPONENT matlab)
