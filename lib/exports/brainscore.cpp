@@ -46,14 +46,14 @@ std::map<std::string, std::string> benchmark_labels(const Imageset& set) {
 }
 
 std::string column_name(const std::string& column) {
-  // To BrainIO, image_id is the old name of stimulus_id.
+  // To Brain-Score, image_id is the old name of stimulus_id.
   if (column == "image_id") return "source_image_id";
   std::string name = lower_case(column);
   std::ranges::replace_if(name, [](char letter) { return letters_and_digits({&letter, 1}).empty(); }, '_');
   return name;
 }
 
-/// BrainIO expects the archive to have no folders.
+/// Brain-Score expects the archive to have no folders.
 std::string archived_name(const Imageset& set, std::size_t row) { return set.image_path(row).filename(); }
 
 void write_stimulus_table(const Imageset& set, const Path& path) {
@@ -115,7 +115,7 @@ std::string sha1_of(const Path& path) {
   const InputFile file(path);
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   if (EVP_DigestInit(hash.get(), EVP_sha1()) != 1)
-    fail("OpenSSL offers no SHA-1, which BrainIO's catalogue needs");
+    fail("OpenSSL offers no SHA-1, by which Brain-Score checks its files");
   std::string piece(std::size_t{1} << 20, '\0');
   for (std::uint64_t offset = 0; offset < file.size(); offset += piece.size()) {
     piece.resize(std::min<std::uint64_t>(piece.size(), file.size() - offset));
@@ -133,19 +133,18 @@ void write_brainscore(const ExportJob& job) {
   const std::string name = job.options.name.empty() ? export_defaults::name : job.options.name;
   std::string rest = name;
   std::erase_if(rest, [](char letter) { return letter == '_' || letter == '-' || letter == '.'; });
-  if (letters_and_digits(rest) != rest || rest.empty() || rest.front() != name.front() ||
-      lower_case(name) == "catalog") {
-    fail<UsageError>(
-        "--name: '{}' must be letters and digits, with '_', '-' or '.' between them, and not 'catalog'",
-        name);
-  }
-  write_stimulus_table(job.set, job.folder / (name + ".csv"));
-  write_archive(job.set, job.folder / (name + ".zip"));
-  std::string catalog = csv_line(
-      {"identifier", "lookup_type", "class", "location_type", "location", "sha1", "stimulus_set_identifier"});
-  for (const auto& [file, type] : {std::pair{name + ".csv", "StimulusSet"}, {name + ".zip", ""}})
-    catalog += csv_line({name, "stimulus_set", type, "file", file, sha1_of(job.folder / file), ""});
-  write_file(job.folder / "catalog.csv", catalog);
+  if (letters_and_digits(rest) != rest || rest.empty() || rest.front() != name.front())
+    fail<UsageError>("--name: '{}' must be letters and digits, with '_', '-' or '.' between them", name);
+  // Brain-Score's loader finds the files by this name.
+  std::string stem = "stimulus_" + name;
+  std::ranges::replace(stem, '.', '_');
+  const Path table = job.folder / (stem + ".csv");
+  const Path archive = job.folder / (stem + ".zip");
+  write_stimulus_table(job.set, table);
+  write_archive(job.set, archive);
+  write_file(job.folder / "hashes.json",
+             fmt::format(R"({{"identifier": "{}", "csv_sha1": "{}", "zip_sha1": "{}"}}{})", name,
+                         sha1_of(table), sha1_of(archive), '\n'));
 }
 
 }  // namespace stimforge

@@ -59,8 +59,8 @@ TEST_CASE("every export carries the factors") {
            "full = { factors.kind = '=plain' }\nsoft = ['blur sigma={blur:0.5,2}px region=context']"});
   const Path set = study.generate("set");
   for (const std::string& format : export_formats()) export_set(set, study / format, {format});
-  for (const Path table :
-       {"psychopy/trials.csv", "jspsych/trials.csv", "mworks/trials.csv", "brainscore/stimulus_set.csv"}) {
+  for (const Path table : {"psychopy/trials.csv", "jspsych/trials.csv", "mworks/trials.csv",
+                           "brainscore/stimulus_stimulus_set.csv"}) {
     std::set<Names> seen;
     for (const ManifestRow& row : read_rows(study / table))
       seen.insert({row.at("condition"), row.at("factor_kind"), row.at("factor_blur")});
@@ -151,8 +151,7 @@ TEST_CASE("options that do not apply are wrong usage") {
   CHECK(status("coco", {"--lists", "2"}) == 2);
   CHECK(status("mworks", {"--name", "a"}) == 2);
   CHECK(status("mworks", {"--choice-condition", "ful"}) == 2);
-  for (const std::string name : {"../up", ".a", "catalog"})
-    CHECK(status("brainscore", {"--name", name}) == 2);
+  for (const std::string name : {"../up", ".a", "a b"}) CHECK(status("brainscore", {"--name", name}) == 2);
 }
 
 TEST_CASE("a COCO export reads back with the set's names and masks") {
@@ -182,7 +181,7 @@ TEST_CASE("a Brain-Score table has the benchmark's names beside the set's own") 
   const ToyStudy study({.categories = {"airplane", "=1+2"},
                         .conditions = "hvm = ['place']\noutline = ['place', 'outline']\ncoco_gray = []"});
   export_set(study.generate("set"), study / "out", {.format = "brainscore", .name = "Lab.Toy1"});
-  std::vector<ManifestRow> rows = read_rows(study / "out/Lab.Toy1.csv");
+  std::vector<ManifestRow> rows = read_rows(study / "out/stimulus_Lab_Toy1.csv");
   REQUIRE(rows.size() == 12);
   const auto names = [](ManifestRow& row) {
     return join({row["category"], row["object_label"], row["object_style"], row["stimulus_source"]}, " ");

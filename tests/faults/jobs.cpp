@@ -61,7 +61,8 @@ void for_each_job(const std::function<void(const ToyStudy&, const Job&)>& check)
     job = {{"export", study.generate("set"), "--format", "psychopy", "--out", out}, "images"};
   }
   SUBCASE("export of an archive") {
-    job = {{"export", study.generate("set"), "--format", "brainscore", "--out", out}, "stimulus_set.zip"};
+    job = {{"export", study.generate("set"), "--format", "brainscore", "--out", out},
+           "stimulus_stimulus_set.zip"};
   }
   SUBCASE("masks") {
     job = {{"masks", "--annotations", study / "instances.json", "--out", out},
