@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -31,6 +32,24 @@ def stimforge():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def make_renamed_set(stimforge, shared, tmp_path_factory):
+    """Makes a set of COCO categories under new names, which fill in the recipe's {categories}."""
+
+    def make(names, recipe):
+        folder = tmp_path_factory.mktemp("renamed")
+        annotations = json.loads((shared / "coco/instances.json").read_text())
+        for category in annotations["categories"]:
+            category["name"] = names.get(category["name"], category["name"])
+        (folder / "instances.json").write_text(json.dumps(annotations))
+        (folder / "recipe.toml").write_text(recipe.format(categories=json.dumps(list(names.values()))))
+        sources = ["--annotations", folder / "instances.json", "--images", shared / "coco/images"]
+        stimforge("generate", folder / "recipe.toml", *sources, "--out", folder / "set")
+        return folder / "set"
+
+    return make
 
 
 @pytest.fixture(scope="session")

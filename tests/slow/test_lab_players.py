@@ -58,16 +58,8 @@ def right_only_in_full(row, response):
 
 
 @pytest.fixture(scope="module")
-def imageset(stimforge, shared, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lab")
-    annotations = json.loads((shared / "coco/instances.json").read_text())
-    for category in annotations["categories"]:
-        category["name"] = NAMES.get(category["name"], category["name"])
-    (folder / "instances.json").write_text(json.dumps(annotations))
-    (folder / "recipe.toml").write_text(RECIPE.format(categories=json.dumps(list(NAMES.values()))))
-    sources = ["--annotations", folder / "instances.json", "--images", shared / "coco/images"]
-    stimforge("generate", folder / "recipe.toml", *sources, "--out", folder / "set")
-    return folder / "set"
+def imageset(make_renamed_set):
+    return make_renamed_set(NAMES, RECIPE)
 
 
 @pytest.fixture(scope="module")
