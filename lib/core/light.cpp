@@ -4,10 +4,11 @@
 #include "stimforge/core/simd.hpp"
 
 namespace stimforge {
+namespace {
 
 // Both curves are straight below a threshold.
 
-STIMFORGE_VECTORISED void decode_light(const float* encoded, int count, float* out) {
+STIMFORGE_VECTORISED void decode_light_vectorised(const float* encoded, int count, float* out) {
   constexpr float knee = 0.04045F * 255;
 #pragma omp simd
   for (int i = 0; i < count; ++i) {
@@ -17,7 +18,7 @@ STIMFORGE_VECTORISED void decode_light(const float* encoded, int count, float* o
   }
 }
 
-STIMFORGE_VECTORISED void encode_light(const float* linear, int count, float* out) {
+STIMFORGE_VECTORISED void encode_light_vectorised(const float* linear, int count, float* out) {
   constexpr float knee = 0.0031308F * 255;
 #pragma omp simd
   for (int i = 0; i < count; ++i) {
@@ -26,5 +27,13 @@ STIMFORGE_VECTORISED void encode_light(const float* linear, int count, float* ou
     out[i] = linear[i] > knee ? curve : linear[i] * 12.92F;
   }
 }
+
+}  // namespace
+
+void decode_light(const float* encoded, int count, float* out) {
+  decode_light_vectorised(encoded, count, out);
+}
+
+void encode_light(const float* linear, int count, float* out) { encode_light_vectorised(linear, count, out); }
 
 }  // namespace stimforge

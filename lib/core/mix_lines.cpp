@@ -45,14 +45,23 @@ template <bool Paired>
   for (; x < width; ++x) mix_block<1, 1, Paired>(lines, weights, x, out);
 }
 
-}  // namespace
-
-STIMFORGE_VECTORISED void mix_lines(Lines lines, const float* weights, int width, float* out) {
+STIMFORGE_VECTORISED void mix_lines_vectorised(Lines lines, const float* weights, int width, float* out) {
   mix_blocks<false>(lines, weights, width, out);
 }
 
-STIMFORGE_VECTORISED void mix_symmetric_lines(Lines lines, const float* weights, int width, float* out) {
+STIMFORGE_VECTORISED void mix_symmetric_lines_vectorised(Lines lines, const float* weights, int width,
+                                                         float* out) {
   mix_blocks<true>(lines, weights, width, out);
+}
+
+}  // namespace
+
+void mix_lines(Lines lines, const float* weights, int width, float* out) {
+  mix_lines_vectorised(lines, weights, width, out);
+}
+
+void mix_symmetric_lines(Lines lines, const float* weights, int width, float* out) {
+  mix_symmetric_lines_vectorised(lines, weights, width, out);
 }
 
 }  // namespace stimforge

@@ -17,6 +17,38 @@ STIMFORGE_VECTORISED void add_squares(const float* across, const Lanes down, int
   }
 }
 
+STIMFORGE_VECTORISED void multiply_bins_vectorised(const ComplexLanes* bins, const float* gains, int width,
+                                                   ComplexLanes* out) {
+  for (int x = 0; x < width; ++x) {
+    STIMFORGE_EACH_LANE(lane) {
+      out[x].re[lane] = bins[x].re[lane] * gains[x * lanes + lane];
+      out[x].im[lane] = bins[x].im[lane] * gains[x * lanes + lane];
+    }
+  }
+}
+
+STIMFORGE_VECTORISED void take_amplitudes_vectorised(const ComplexLanes* bins, int width, float* amplitudes) {
+  for (int x = 0; x < width; ++x) {
+    STIMFORGE_EACH_LANE(lane) {
+      amplitudes[x * lanes + lane] =
+          std::sqrt(bins[x].re[lane] * bins[x].re[lane] + bins[x].im[lane] * bins[x].im[lane]);
+    }
+  }
+}
+
+STIMFORGE_VECTORISED void impose_amplitudes_vectorised(const ComplexLanes* bins, const float* amplitudes,
+                                                       int width, ComplexLanes* out) {
+  for (int x = 0; x < width; ++x) {
+    STIMFORGE_EACH_LANE(lane) {
+      const float re = bins[x].re[lane];
+      const float im = bins[x].im[lane];
+      const float gain = amplitudes[x * lanes + lane] / std::sqrt(re * re + im * im + 1e-30F);
+      out[x].re[lane] = gain * re;
+      out[x].im[lane] = gain * im;
+    }
+  }
+}
+
 }  // namespace
 
 Bins::Bins(cv::Size size) : size_(size), across_(1, count()) {
@@ -46,36 +78,16 @@ cv::Mat1f Bins::squared_frequencies(int block) const {
 
 cv::Size fast_fft_size(cv::Size size) { return {fast_length(size.width, 4), fast_length(size.height, 4)}; }
 
-STIMFORGE_VECTORISED void multiply_bins(const ComplexLanes* bins, const float* gains, int width,
-                                        ComplexLanes* out) {
-  for (int x = 0; x < width; ++x) {
-    STIMFORGE_EACH_LANE(lane) {
-      out[x].re[lane] = bins[x].re[lane] * gains[x * lanes + lane];
-      out[x].im[lane] = bins[x].im[lane] * gains[x * lanes + lane];
-    }
-  }
+void multiply_bins(const ComplexLanes* bins, const float* gains, int width, ComplexLanes* out) {
+  multiply_bins_vectorised(bins, gains, width, out);
 }
 
-STIMFORGE_VECTORISED void take_amplitudes(const ComplexLanes* bins, int width, float* amplitudes) {
-  for (int x = 0; x < width; ++x) {
-    STIMFORGE_EACH_LANE(lane) {
-      amplitudes[x * lanes + lane] =
-          std::sqrt(bins[x].re[lane] * bins[x].re[lane] + bins[x].im[lane] * bins[x].im[lane]);
-    }
-  }
+void take_amplitudes(const ComplexLanes* bins, int width, float* amplitudes) {
+  take_amplitudes_vectorised(bins, width, amplitudes);
 }
 
-STIMFORGE_VECTORISED void impose_amplitudes(const ComplexLanes* bins, const float* amplitudes, int width,
-                                            ComplexLanes* out) {
-  for (int x = 0; x < width; ++x) {
-    STIMFORGE_EACH_LANE(lane) {
-      const float re = bins[x].re[lane];
-      const float im = bins[x].im[lane];
-      const float gain = amplitudes[x * lanes + lane] / std::sqrt(re * re + im * im + 1e-30F);
-      out[x].re[lane] = gain * re;
-      out[x].im[lane] = gain * im;
-    }
-  }
+void impose_amplitudes(const ComplexLanes* bins, const float* amplitudes, int width, ComplexLanes* out) {
+  impose_amplitudes_vectorised(bins, amplitudes, width, out);
 }
 
 }  // namespace stimforge

@@ -9,7 +9,7 @@ tools/arm/sysroot.sh "$QEMU_LD_PREFIX"
 [[ -f build/arm/build.ninja ]] || cmake -S . -B build/arm -G Ninja --log-level=WARNING \
   --toolchain "$PWD/tools/arm/toolchain.cmake" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
 read -ra suites <<<"${STIMFORGE_SUITES:-$(grep -l '^stimforge_tests' tests/*/CMakeLists.txt | cut -d/ -f2 | xargs)}"
-cmake --build build/arm --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target stimforge "${suites[@]/#/test_}"
+cmake --build build/arm --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target stimforge "${suites[@]/#/test_}" -- -k 0
 
 # Tests start programs, so the kernel must know to emulate them. From Linux 6.7 on, it can be told in a private namespace.
 unshare --user --map-root-user --mount bash -ec '

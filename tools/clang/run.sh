@@ -13,7 +13,7 @@ configure() {
 
 build() {
   configure build/clang -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
-  cmake --build build/clang --target "$@"
+  cmake --build build/clang --target "$@" -- -k 0
 }
 
 run_tests() {

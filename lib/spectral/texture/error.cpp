@@ -58,10 +58,10 @@ double texture_error(const TextureStatistics& measured, const TextureStatistics&
     fail("the two textures were not analysed alike");
   }
   double error = 0;
-  for (std::size_t group = 0; group < ours.size(); ++group) {
-    for (std::size_t slice = 0; slice < ours[group].size(); ++slice) {
-      error += cv::norm(ours[group][slice], theirs[group][slice], cv::NORM_L2 | cv::NORM_RELATIVE) /
-               static_cast<double>(ours[group].size() * ours.size());
+  for (std::size_t kind = 0; kind < ours.size(); ++kind) {
+    for (std::size_t slice = 0; slice < ours[kind].size(); ++slice) {
+      error += cv::norm(ours[kind][slice], theirs[kind][slice], cv::NORM_L2 | cv::NORM_RELATIVE) /
+               static_cast<double>(ours[kind].size() * ours.size());
     }
   }
   return error;

@@ -13,13 +13,6 @@
 #include "stimforge/core/text.hpp"
 
 namespace stimforge {
-
-STIMFORGE_VECTORISED void add_scaled(const float* base, const float* signal, int count, float gain,
-                                     float* out) {
-#pragma omp simd
-  for (int i = 0; i < count; ++i) out[i] = base[i] + gain * signal[i];
-}
-
 namespace {
 
 STIMFORGE_VECTORISED void scale_row(const float* levels, int count, float gain, float offset,
@@ -130,6 +123,12 @@ class Rows {
   double values_;
 };
 
+STIMFORGE_VECTORISED void add_scaled_vectorised(const float* base, const float* signal, int count, float gain,
+                                                float* out) {
+#pragma omp simd
+  for (int i = 0; i < count; ++i) out[i] = base[i] + gain * signal[i];
+}
+
 }  // namespace
 
 cv::Mat scaled(const cv::Mat& image, double gain, double offset) {
@@ -170,6 +169,10 @@ Scene with_rows_in_range(Scene scene, const cv::Rect& area, const StepInputs& in
   shares = fmt::format("{:.4f}", std::min(clipping.share + parse_number(shares).value_or(0), 1.0));
   scene.image = with_patch(scene.image, area, patch);
   return scene;
+}
+
+void add_scaled(const float* base, const float* signal, int count, float gain, float* out) {
+  add_scaled_vectorised(base, signal, count, gain, out);
 }
 
 }  // namespace stimforge

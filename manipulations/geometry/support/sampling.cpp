@@ -261,16 +261,33 @@ template <int Channels>
   std::copy_n(packed.values.begin(), count * Channels, out);
 }
 
-}  // namespace
-
-STIMFORGE_VECTORISED void add_linear(const cv::Mat& image, const Points& points, int count, float* sums) {
+STIMFORGE_VECTORISED void add_linear_vectorised(const cv::Mat& image, const Points& points, int count,
+                                                float* sums) {
   if (image.channels() == 1) return add_linear_as<1>(Pixels(image), points, count, sums);
   add_linear_as<3>(Pixels(image), points, count, sums);
 }
 
-STIMFORGE_VECTORISED void read_cubic(const cv::Mat& image, const Points& points, int count, float* out) {
+STIMFORGE_VECTORISED void read_cubic_vectorised(const cv::Mat& image, const Points& points, int count,
+                                                float* out) {
   if (image.channels() == 1) return read_cubic_as<1>(Pixels(image), points, count, out);
   read_cubic_as<3>(Pixels(image), points, count, out);
+}
+
+STIMFORGE_VECTORISED void read_patches_vectorised(const Reductions& image, const Points& points,
+                                                  const Points& right, const Points& below, int count,
+                                                  float* out) {
+  if (image.pixels.channels() == 1) return read_patches_as<1>(image, points, right, below, count, out);
+  read_patches_as<3>(image, points, right, below, count, out);
+}
+
+}  // namespace
+
+void add_linear(const cv::Mat& image, const Points& points, int count, float* sums) {
+  add_linear_vectorised(image, points, count, sums);
+}
+
+void read_cubic(const cv::Mat& image, const Points& points, int count, float* out) {
+  read_cubic_vectorised(image, points, count, out);
 }
 
 Reductions::Reductions(const cv::Mat& image)
@@ -283,10 +300,9 @@ Reductions::Reductions(const cv::Mat& image)
   }
 }
 
-STIMFORGE_VECTORISED void read_patches(const Reductions& image, const Points& points, const Points& right,
-                                       const Points& below, int count, float* out) {
-  if (image.pixels.channels() == 1) return read_patches_as<1>(image, points, right, below, count, out);
-  read_patches_as<3>(image, points, right, below, count, out);
+void read_patches(const Reductions& image, const Points& points, const Points& right, const Points& below,
+                  int count, float* out) {
+  read_patches_vectorised(image, points, right, below, count, out);
 }
 
 }  // namespace stimforge::geometry

@@ -66,9 +66,7 @@ STIMFORGE_VECTORISED void to_coverage(const float* squares, int count, float rea
     out[x] = static_cast<uchar>(static_cast<int>(std::rint(255 * saturate(reach - std::sqrt(squares[x])))));
 }
 
-}  // namespace
-
-STIMFORGE_VECTORISED void draw_segment(const Segment& segment, float ink, cv::Mat1f& canvas) {
+STIMFORGE_VECTORISED void draw_segment_vectorised(const Segment& segment, float ink, cv::Mat1f& canvas) {
   const auto [from, to, from_width, to_width] = segment;
   const Ruler ruler(from, to);
   const cv::Rect area = ruler.around(std::max(from_width, to_width) / 2 + 0.5F, canvas.size());
@@ -80,6 +78,12 @@ STIMFORGE_VECTORISED void draw_segment(const Segment& segment, float ink, cv::Ma
       row[x] = std::max(row[x], ink * std::min(saturate(width / 2 + 0.5F - std::sqrt(square)), width));
     }
   }
+}
+
+}  // namespace
+
+void draw_segment(const Segment& segment, float ink, cv::Mat1f& canvas) {
+  draw_segment_vectorised(segment, ink, canvas);
 }
 
 cv::Mat stroke(const std::vector<Curve>& curves, double width, cv::Size size) {
