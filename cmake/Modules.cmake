@@ -35,6 +35,8 @@ endfunction()
 function(stimforge_optimise_lightly target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    # Clang would refuse headers that were precompiled at another level, though they mean the same.
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-Xclang -fno-validate-pch>")
   endif()
 endfunction()
 
