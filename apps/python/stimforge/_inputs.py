@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,8 +16,6 @@ Labels: TypeAlias = FilePath | Columns | Sequence[str | int] | Array
 Trials: TypeAlias = FilePath | Columns | Iterable[FilePath | Columns]
 TableSource: TypeAlias = FilePath | tuple[str, list[tuple[str, list[str]]]]
 """A path, or a table's name with the name and the cells of each column."""
-
-Item = TypeVar("Item")
 
 
 def numbers(values: ArrayLike) -> Array:
@@ -79,7 +77,7 @@ def row_tests(where: Mapping[str, object] | Sequence[str] | None) -> list[str]:
     return [f"{column}={int(value) if isinstance(value, bool) else value}" for column, value in where.items()]
 
 
-def several(values: Item | Iterable[Item] | None) -> list[Any] | None:
+def several(values: object) -> list[Any] | None:
     """A list, from one value or from many."""
     if values is None:
         return None
