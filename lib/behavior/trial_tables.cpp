@@ -20,6 +20,22 @@ namespace {
 /// With fewer rows, two observers could well leave the same file.
 constexpr std::size_t fewest_rows_of_a_copy = 20;
 
+/// What stimforge's own experiments ask for: two_choice, n_way, one_back or none. Empty for other tables.
+std::string response_kind(const Table& table) {
+  const auto column = table.find_column("response_kind");
+  return column && table.rows() > 0 ? std::string(table.cell(0, *column)) : "";
+}
+
+/// Whether each row's cell says yes. Without such a column, none does.
+std::vector<bool> truths_in(const Table& table, const std::string& name) {
+  const Column column = read_column(table, table.find_column(name) ? name : "", category_name);
+  std::vector<bool> by_level;
+  for (const std::string& text : column.cells.names) by_level.push_back(parse_truth(text) == true);
+  std::vector<bool> truths(table.rows());
+  for (std::size_t row = 0; row < truths.size(); ++row) truths[row] = by_level[column.code(row)];
+  return truths;
+}
+
 class TrialReader {
  public:
   TrialReader(const TrialOptions& options, const Progress& progress)
@@ -30,10 +46,23 @@ class TrialReader {
         stimuli_(options.stimulus_pattern) {}
 
   void read(const Table& table) {
+    const std::string kind = response_kind(table);
+    if (kind == "none") return passive_.push_back(table.name());
+    const bool is_one_back = kind == "one_back";
+    if (tables_ > 0 && is_one_back != is_one_back_) {
+      fail("{}: only one of it and {} is from a one-back task; analyse the two tasks separately",
+           table.name(), origin_);
+    }
+    is_one_back_ = is_one_back;
     origin_ = origin_.empty() ? table.name() : origin_;
-    TrialColumns columns(table, options_);
+    TrialOptions options = options_;
+    if (is_one_back) options.columns.try_emplace("target", "category");
+    TrialColumns columns(table, options);
     if (table.rows() == 0) fail("{}: the table has no trials", table.name());
     check_not_a_copy(table, columns.observer);
+    note_guessed(columns.observer, "observer", "names the observers");
+    ++tables_;
+    if (is_one_back) return read_one_back(table, columns);
     if (const auto none = columns.target.cells.find(none_as_name)) {
       for (std::size_t row = 0; row < table.rows() && !none_is_target_; ++row)
         none_is_target_ = columns.target.code(row) == *none && !columns.has_gap[columns.stimulus.code(row)];
@@ -44,12 +73,16 @@ class TrialReader {
     if (rows.empty()) without_trials_.push_back(table.name());
     add_trials(table, columns, answers, rows);
     responses_.add(table, columns, answers, rows);
-    note_guessed(columns.observer, "observer", "names the observers");
     note_guessed(columns.correct, "correct", "says which trials were right");
-    ++tables_;
   }
 
   Trials finish() {
+    if (tables_ == 0) {
+      fail(
+          "{}: a passive task has no answers to analyse. To label the recordings made during it, use the "
+          "presentations.csv of its export",
+          first_few(passive_));
+    }
     const std::string origin = origin_ + (tables_ > 1 ? " and the other tables" : "");
     Trials trials = with_context(origin, [&] {
       filter_.check_all_found();
@@ -57,13 +90,23 @@ class TrialReader {
         if (std::ranges::count(conditions_, label_key(name), label_key) == 0)
           throw Error(unknown_name("condition", name, {conditions_.begin(), conditions_.end()}));
       }
-      if (trials_.all.empty()) fail("there are no trials");
+      if (trials_.all.empty()) fail("there are no {}", is_one_back_ ? "repeats to detect" : "trials");
       return in_order();
     });
     stimuli_.check_reused_ids();
     responses_.finish(origin, stimuli_.categories(), progress_);
 
     for (const std::string& note : guesses_) progress_.note(note);
+    if (!passive_.empty())
+      progress_.note(fmt::format("Passive viewing has no answers, so left out: {}.", first_few(passive_)));
+    if (is_one_back_) {
+      const Detections all = pooled(trials.one_back);
+      progress_.note(
+          fmt::format("In a one-back task, accuracy is the share of repeats that were reported: {} of {}. So "
+                      "were {} of the {} "
+                      "other images.",
+                      all.hits, all.repeats, all.false_alarms, all.others));
+    }
     for (const auto& [reason, count] : skipped_)
       progress_.note(fmt::format("Skipped {} {}.", counted(count, "row"), reason));
     if (!without_trials_.empty())
@@ -79,6 +122,21 @@ class TrialReader {
   }
 
  private:
+  /// Giving no answer is an answer here, so no row is a missed trial or a screen.
+  void read_one_back(const Table& table, const TrialColumns& columns) {
+    const std::vector<bool> is_repeat = truths_in(table, table.header()[table.column("is_repeat")]);
+    std::vector<Answer> answers(table.rows(), Answer::wrong);
+    Indices repeats;
+    for (const int row : wanted_rows(table, columns)) {
+      const bool is_reported = !columns.choice.lacks(row);
+      trials_.one_back[columns.observer.text(row)][columns.condition.text(row)].add(is_repeat[row],
+                                                                                    is_reported);
+      if (is_reported) answers[row] = Answer::right;
+      if (is_repeat[row]) repeats.push_back(row);
+    }
+    add_trials(table, columns, answers, repeats);
+  }
+
   void check_not_a_copy(const Table& table, const Column& observer) {
     const std::string who = observer.exists() ? observer.text(0) : "";
     const auto [entry, is_new] = contents_.try_emplace(table.fingerprint(), table.name(), who);
@@ -100,6 +158,11 @@ class TrialReader {
   Indices wanted_rows(const Table& table, const TrialColumns& columns) {
     Indices rows = filter_.rows_of(table);
     if (rows.size() < table.rows()) skipped_["that --where leaves out"] += table.rows() - rows.size();
+    if (!filter_.lists("practice")) {
+      const std::vector<bool> is_practice = truths_in(table, "practice");
+      if (const std::size_t count = std::erase_if(rows, [&](int row) { return is_practice[row]; }))
+        skipped_["of practice"] += count;
+    }
     const std::size_t empty = std::erase_if(rows, [&](int row) {
       return columns.has_gap[columns.stimulus.code(row)] && is_missing(columns.target.text(row));
     });
@@ -209,11 +272,13 @@ class TrialReader {
   std::map<std::size_t, std::pair<std::string, std::string>> contents_;
   std::string origin_;
   int tables_ = 0;
+  bool is_one_back_ = false;
 
   // For the notes.
   std::set<std::string> guesses_;
   SkippedRows skipped_;
   Texts without_trials_;
+  Texts passive_;
   int untimed_ = 0;
 };
 

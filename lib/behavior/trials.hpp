@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stimforge/behavior/one_back.hpp"
 #include "stimforge/decode/labels.hpp"
 
 namespace stimforge::analysis {
@@ -30,6 +31,8 @@ struct Trials {
   /// Variables of the trial, such as duration. Their items are the settings: the combinations of levels that
   /// occur. A trial that has no level of one has the level "".
   std::vector<NamedFactor> factors = {};
+  /// Every answer of a one-back task. Only its repeats are in `all`, so that accuracy is the hit rate.
+  OneBack one_back = {};
 };
 
 /// The observers' names without the folder that they all start with, which files leave in them.

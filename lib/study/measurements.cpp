@@ -71,7 +71,14 @@ class Measurer {
   [[nodiscard]] Trials read_observers(const ObserverEntry& entry, const std::string& name) const {
     const Progress named{progress_.advance,
                          [&](const std::string& note) { progress_.note(name + ": " + note); }};
-    return read_trials(entry.tables, entry.reading, named);
+    Trials trials = read_trials(entry.tables, entry.reading, named);
+    if (!trials.one_back.empty()) {
+      fail(
+          "{}: a one-back task does not ask what an image shows, so a study cannot compare it with others; "
+          "give it to 'stimforge behavior'",
+          entry.tables.front().string());
+    }
+    return trials;
   }
 
   void measure(const ObserverEntry& entry, System& system) {

@@ -128,6 +128,25 @@ Sheet observer_sheet(const Breakdown& breakdown) {
   return sheet;
 }
 
+/// An observer's first row, without a condition, is of all their trials.
+Sheet one_back_sheet(const OneBack& answers) {
+  Sheet sheet;
+  const auto add = [&](const std::string& observer, const std::string& condition, const Detections& counts) {
+    sheet.add({{"observer", observer},
+               {"condition", condition},
+               {"repeats", counts.repeats},
+               {"hit_rate", counts.hit_rate()},
+               {"others", counts.others},
+               {"false_alarm_rate", counts.false_alarm_rate()},
+               {"dprime", counts.dprime()}});
+  };
+  for (const auto& [observer, by_condition] : answers) {
+    add(observer, "", pooled(by_condition));
+    for (const auto& [condition, counts] : by_condition) add(observer, condition, counts);
+  }
+  return sheet;
+}
+
 /// These have rows only if the data have factors, several observers or reaction times.
 Sheets without_empty(Sheets sheets) {
   for (const char* name : {"factors", "thresholds", "by_observer", "reaction_times"}) {
@@ -200,15 +219,19 @@ Results tabulate(const BehaviorResults& results, const Fields& extra) {
   sheets["observers"] = observer_sheet(performance.breakdown);
   add_observer_levels(sheets["by_observer"], {}, performance.breakdown);
   if (results.reaction_times) add_reaction_times(sheets["reaction_times"], {}, *results.reaction_times);
-  const Fields own = {{performance.is_two_choice() ? "pooled_accuracy" : "top1", results.pooled.share()},
-                      {"error_consistency", consistency.kappa},
-                      {"images_shared_by_a_pair", consistency.shared_stimuli},
-                      {"task", performance.is_two_choice() ? "two-choice" : "n-way"},
-                      {"average", average_names()[static_cast<int>(results.average)]},
-                      {"trials", results.pooled.trials},
-                      {"missed", results.missed},
-                      {"observers", performance.breakdown.observers.size()},
-                      {"observers_sampled", performance.breakdown.observers_sampled}};
+  const bool is_one_back = !results.one_back.empty();
+  if (is_one_back) sheets["one_back"] = one_back_sheet(results.one_back);
+  const char* other_task = is_one_back ? "one-back" : "n-way";
+  const Fields own = {
+      {performance.is_two_choice() || is_one_back ? "pooled_accuracy" : "top1", results.pooled.share()},
+      {"error_consistency", consistency.kappa},
+      {"images_shared_by_a_pair", consistency.shared_stimuli},
+      {"task", performance.is_two_choice() ? "two-choice" : other_task},
+      {"average", average_names()[static_cast<int>(results.average)]},
+      {"trials", results.pooled.trials},
+      {"missed", results.missed},
+      {"observers", performance.breakdown.observers.size()},
+      {"observers_sampled", performance.breakdown.observers_sampled}};
   return {summary_of(performance, own + extra), without_empty(std::move(sheets))};
 }
 

@@ -13,7 +13,8 @@ Reliabilities reliabilities_of(const Labels& labels, const Signature& signature,
 }
 
 Performance performance_of(const Labels& labels, Signature signature, Matrix pair_accuracy,
-                           Correlation method, FactoredScores scores, int baseline) {
+                           Correlation method, FactoredScores scores, int baseline,
+                           double guess_rate = undefined) {
   Performance result{
       .labels = labels, .signature = std::move(signature), .pair_accuracy = std::move(pair_accuracy)};
   const Values& accuracy = result.signature.accuracy;
@@ -25,6 +26,7 @@ Performance performance_of(const Labels& labels, Signature signature, Matrix pai
     result.reliabilities = reliabilities_of(labels, result.signature, method);
   if (result.is_two_choice()) result.dprimes = dprime_signatures(result.pair_accuracy, labels.category);
   result.chance = result.is_two_choice() ? 0.5 : 1.0 / labels.category.levels();
+  if (defined(guess_rate)) result.chance = guess_rate;
   result.breakdown = break_down(scores, labels, baseline, result.chance);
   result.scores = std::move(scores.scores);
   return result;
@@ -35,9 +37,11 @@ Performance performance_of(const Labels& labels, Signature signature, Matrix pai
 BehaviorResults behavior_results(const Trials& trials, Signature signature, Average average,
                                  Correlation method, int baseline) {
   const FactoredScores times = reaction_time_scores(trials);
+  // Who cannot see a repeat reports it as often as any other image. Other tasks have no such rate.
+  const double guess_rate = pooled(trials.one_back).false_alarm_rate();
   return {.performance = performance_of(trials.stimuli, std::move(signature),
                                         trials.two_choice ? pair_accuracy(trials) : Matrix(), method,
-                                        accuracy_scores(trials, average), baseline),
+                                        accuracy_scores(trials, average), baseline, guess_rate),
           .average = trials.two_choice ? average : Average::trials,
           .by_stimulus = tally_by_stimulus(trials),
           .pooled = tally_all(trials),
@@ -45,7 +49,8 @@ BehaviorResults behavior_results(const Trials& trials, Signature signature, Aver
           .consistency = error_consistency(trials),
           .reaction_times = times.scores.all.empty()
                                 ? std::nullopt
-                                : std::optional(break_down(times, trials.stimuli, baseline, {}))};
+                                : std::optional(break_down(times, trials.stimuli, baseline, {})),
+          .one_back = trials.one_back};
 }
 
 DecodingResults decoding_results(const Labels& labels, const Decoder& decoder, Decoding decoding,

@@ -51,6 +51,7 @@ struct BehaviorResults {
   ErrorConsistency consistency = {};
   /// Nothing if no right answer has one.
   std::optional<Breakdown> reaction_times = {};
+  OneBack one_back = {};
 };
 
 /// `signature` is that of the trials, by this `average`. Conditions are held against `baseline`.
