@@ -19,6 +19,7 @@ for target in "${targets[@]}"; do
   real=${STIMFORGE_SHARED:-../../../shared}/inputs
   case $target in
     coco) [[ ! -d $real ]] || cp --no-preserve=mode "$real"/annotations/*.json "$corpus" ;;
+    task) cp ../../assets/tasks/*.toml "$corpus" ;;
     image) [[ ! -d $real ]] || cp --no-preserve=mode "$real"/images/* "$corpus" ;;
   esac
   printf '%-10s' "$target"
