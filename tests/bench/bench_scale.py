@@ -41,7 +41,9 @@ def set_costs(folder, stimuli):
     costs["merge two shards"] = cost("merge", *shards, "--out", folder / "merged")
     assert (folder / "merged/manifest.csv").read_bytes() == (whole / "manifest.csv").read_bytes()
     for name in FORMATS:
-        costs[f"export {name}"] = cost("export", whole, "--format", name, "--out", folder / name)
+        # The set uses every photo, so none is left to cut choices from.
+        choices = [] if name in ("brainscore", "coco") else ["--choices", "words"]
+        costs[f"export {name}"] = cost("export", whole, "--format", name, *choices, "--out", folder / name)
         shutil.rmtree(folder / name)
     return costs
 

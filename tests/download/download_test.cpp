@@ -59,7 +59,8 @@ TEST_CASE("only what is needed is downloaded, once, and the set is that of the w
     (std::stoi(name) <= 30 ? sources : donors) += count;
     CHECK(read_file(online.study / "cache" / name) == online.photo(name));
   }
-  CHECK(sources == 6);
+  // Two sources and a choice for each category.
+  CHECK(sources == 3 * (2 + 1));
   // Selection inspects 16 for each category and 3 for each source.
   CHECK(donors == 3 * 16 + 6 * 3);
 
@@ -80,7 +81,7 @@ TEST_CASE("an excluded photo that has no address to know it by is known once it 
   REQUIRE(online.study.run("generate", "second", {"--download", "--exclude", first}, "cache").status == 0);
   for (const std::string name : {"bear25Full.png", "bear28Full.png"})
     CHECK(fs::exists(online.study / "second/images" / name));
-  CHECK(online.server.requests().size() <= 10 + 2 + 2);
+  CHECK(online.server.requests().size() <= 10 + 3 + 3);
 }
 
 TEST_CASE("selection does not depend on which photos are cached") {

@@ -11,6 +11,7 @@
 #include "stimforge/imageset/review/sharing.hpp"
 #include "stimforge/imageset/run/library_errors.hpp"
 #include "stimforge/imageset/run/parallel_progress.hpp"
+#include "stimforge/imageset/store/choice_pictures.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/selection/selection_table.hpp"
@@ -152,6 +153,7 @@ void write_contact_sheet(const Plan& plan, const Path& folder, const Path& passe
       previews[i].emplace_back(panel_of(plan.sources[i], "outline"))["problem"] = error.what();
     }
   });
+  fetch_choice_photos(plan);
   remove_other_previews(folder, earlier_sources, previews);
   std::vector<std::string> panels = {"outline", "cut-out"};
   for (std::size_t kind = 0; kind < donor_kind_names().size(); ++kind) {

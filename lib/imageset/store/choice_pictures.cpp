@@ -54,6 +54,24 @@ std::optional<ChoicePicture> cut_best(const Dataset& dataset, const std::string&
   return std::nullopt;
 }
 
+/// That of the set's own sources. Null if there is nothing to choose between.
+const Dataset* choice_dataset(const Plan& plan) {
+  const auto own = std::ranges::find(plan.sources, "", &Source::condition);
+  return own == plan.sources.end() || plan.recipe.select.categories.size() < 2 ? nullptr : own->dataset.get();
+}
+
+/// With those that the user has vetoed.
+std::set<std::string> used_photos(const Plan& plan) {
+  std::set<std::string> used = vetoed_donors(plan.passed_rows);
+  for (const Source& source : plan.sources) {
+    used.insert(source.photo().id);
+    for (const auto& [kind, donors] : source.donors) {
+      for (const Donor& donor : donors) used.insert(donor.id);
+    }
+  }
+  return used;
+}
+
 }  // namespace
 
 std::string choice_png(const Scene& scene) {
@@ -106,15 +124,9 @@ void write_choice_pictures(const std::vector<ChoicePicture>& pictures, const Pat
 }
 
 void keep_choice_pictures(const Plan& plan, const Path& set) {
-  const auto own = std::ranges::find(plan.sources, "", &Source::condition);
-  if (own == plan.sources.end() || plan.recipe.select.categories.size() < 2) return;
-  std::set<std::string> used = vetoed_donors(plan.passed_rows);
-  for (const Source& source : plan.sources) {
-    used.insert(source.photo().id);
-    for (const auto& [kind, donors] : source.donors) {
-      for (const Donor& donor : donors) used.insert(donor.id);
-    }
-  }
+  const Dataset* dataset = choice_dataset(plan);
+  if (dataset == nullptr) return;
+  const std::set<std::string> used = used_photos(plan);
   // Those that are there stay, since the user may have retouched them.
   std::vector<ChoicePicture> pictures = read_choice_pictures(set);
   std::erase_if(pictures, [&](const ChoicePicture& picture) { return used.contains(picture.image_id); });
@@ -123,11 +135,17 @@ void keep_choice_pictures(const Plan& plan, const Path& set) {
     return std::ranges::count(pictures, category, &ChoicePicture::category) > 0;
   });
   const std::vector<ChoicePicture> cut =
-      cut_choice_pictures(*own->dataset, used, lacking, plan.recipe.frame.color);
+      cut_choice_pictures(*dataset, used, lacking, plan.recipe.frame.color);
   if (cut.empty()) return;
   pictures.insert(pictures.end(), cut.begin(), cut.end());
   std::ranges::sort(pictures, {}, &ChoicePicture::category);
   write_choice_pictures(pictures, set);
+}
+
+void fetch_choice_photos(const Plan& plan) {
+  const Dataset* dataset = choice_dataset(plan);
+  if (dataset != nullptr && dataset->download)
+    cut_choice_pictures(*dataset, used_photos(plan), plan.recipe.select, plan.recipe.frame.color);
 }
 
 }  // namespace stimforge

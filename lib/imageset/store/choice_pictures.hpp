@@ -33,5 +33,7 @@ std::vector<ChoicePicture> read_choice_pictures(const Path& set);
 void write_choice_pictures(const std::vector<ChoicePicture>& pictures, const Path& set);
 /// Cuts and writes them, unless the set has some that still suit the plan.
 void keep_choice_pictures(const Plan& plan, const Path& set);
+/// If the plan downloads its photos, gets those of the choices too, for a run that will have no network.
+void fetch_choice_photos(const Plan& plan);
 
 }  // namespace stimforge

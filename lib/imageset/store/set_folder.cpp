@@ -37,7 +37,8 @@ bool is_vacant(const Path& folder) {
 }
 
 FolderClaim::FolderClaim(const Path& folder) : lock_(folder, FolderLock::IfTaken::refuse) {
-  for (const char* subfolder : {"", "images", "masks", "previews"}) lock_.remove_leftovers(subfolder);
+  for (const char* subfolder : {"", "images", "masks", "choices", "previews"})
+    lock_.remove_leftovers(subfolder);
 }
 
 }  // namespace stimforge
