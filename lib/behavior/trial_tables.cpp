@@ -29,8 +29,9 @@ std::string response_kind(const Table& table) {
 /// Whether each row's cell says yes. Without such a column, none does.
 std::vector<bool> truths_in(const Table& table, const std::string& name) {
   const Column column = read_column(table, table.find_column(name) ? name : "", category_name);
-  std::vector<bool> by_level;
-  for (const std::string& text : column.cells.names) by_level.push_back(parse_truth(text) == true);
+  std::vector<bool> by_level(column.cells.levels());
+  for (int level = 0; level < column.cells.levels(); ++level)
+    by_level[level] = parse_truth(column.cells.names[level]) == true;
   std::vector<bool> truths(table.rows());
   for (std::size_t row = 0; row < truths.size(); ++row) truths[row] = by_level[column.code(row)];
   return truths;

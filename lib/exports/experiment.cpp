@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/exports/play/tables.hpp"

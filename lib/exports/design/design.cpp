@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <set>
+#include <utility>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "stimforge/core/parallel.hpp"

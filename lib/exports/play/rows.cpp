@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "stimforge/core/text.hpp"
 
 namespace stimforge {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include <fmt/core.h>
+
 #include "stimforge/core/text.hpp"
 
 namespace stimforge {

@@ -38,20 +38,23 @@ void check_levels(const Screen& screen, std::string_view key, const std::vector<
     refuse(screen, "is over the limit of {} values for '{}'", most_levels, key);
   for (const Value& level : levels) {
     if (std::ranges::count(levels, level) > 1) refuse(screen, "has {} twice in '{}'", level, key);
-    if constexpr (std::is_floating_point_v<Value>) {
-      const bool is_in_range = level >= 0 && level <= Task::most_ms;
-      if (!is_in_range)
-        refuse(screen, "has {} in '{}', which must be from 0 to {}", level, key, Task::most_ms);
-      if (level > 0 && level < 1)
-        refuse(screen, "has {} in '{}', which is in milliseconds, not seconds", level, key);
-    }
+  }
+}
+
+void check_durations(const Screen& screen, std::string_view key, const std::vector<double>& levels) {
+  check_levels(screen, key, levels);
+  for (const double level : levels) {
+    const bool is_in_range = level >= 0 && level <= Task::most_ms;
+    if (!is_in_range) refuse(screen, "has {} in '{}', which must be from 0 to {}", level, key, Task::most_ms);
+    if (level > 0 && level < 1.0)
+      refuse(screen, "has {} in '{}', which is in milliseconds, not seconds", level, key);
   }
 }
 
 void check_screen(const Task& task, const Screen& screen) {
   check_name(screen);
-  check_levels(screen, "ms", screen.ms);
-  check_levels(screen, "soa_ms", screen.soa_ms);
+  check_durations(screen, "ms", screen.ms);
+  check_durations(screen, "soa_ms", screen.soa_ms);
   check_levels(screen, "masks", screen.masks);
   if (screen.ms.empty() && screen.show != Show::choices) refuse(screen, "needs a duration, as in ms = 100");
   if (screen.ms.empty() && screen.jitter_ms > 0) refuse(screen, "has no 'ms' to add its jitter to");
