@@ -36,7 +36,7 @@ void add_annotation(const ToyStudy& study, const std::string& fields) {
 
 /// As the release wrote it: it knows neither what else its photos show, nor roles, nor choices.
 void strip_to_first_format(const Path& set) {
-  Names columns = standard_columns();
+  const Names& columns = standard_columns();
   write_file(set / "manifest.csv",
              csv_line(columns) + manifest_lines(read_rows(set / "manifest.csv"), columns));
   std::string recipe = read_file(set / "recipe.toml");
