@@ -135,9 +135,27 @@ def check_rows(observer, rows):
             )
 
 
+def check_behavior(root, task, files, out):
+    """For an observer who is right in the full condition and wrong in the other."""
+    run = subprocess.run(
+        [root / "build/bin/stimforge", "behavior", *files, "--out", out], capture_output=True, text=True
+    )
+    if task == "passive":
+        assert "a passive task has no answers to analyse" in run.stderr
+        return
+    assert run.returncode == 0, run.stderr
+    accuracy = {row["condition"]: float(row["accuracy"]) for row in read_rows(out / "conditions.csv")}
+    assert accuracy == {"full": 1, "None": 0}
+    if task == "blocks":
+        rates = {
+            row["condition"]: (row["hit_rate"], row["false_alarm_rate"]) for row in read_rows(out / "one_back.csv")
+        }
+        assert (rates["full"], rates["None"]) == (("1", "0"), ("0", "1"))
+
+
 @pytest.mark.parametrize("task", EDITS)
 @pytest.mark.parametrize("player", PLAYERS)
-def test_a_task_is_played_to_the_end_and_scored(player, task, export, start, stimforge, tmp_path):
+def test_a_task_is_played_to_the_end_and_scored(player, task, export, start, root, tmp_path):
     folder = export(player, task)
     # Counting the frames of this slow screen would end the run five frames late.
     observer = start(player, folder, hertz=59 if task == "blocks" else 60)
@@ -157,10 +175,7 @@ def test_a_task_is_played_to_the_end_and_scored(player, task, export, start, sti
         steps = np.diff([float(frame["time_ms"]) for frame in own]) / observer.monitor.frame_ms
         assert np.sum(np.round(steps) - 1) == int(row["dropped_frames"])
 
-    if task in ("match", "categorize"):
-        stimforge("behavior", *(folder / "data").glob("*.csv"), "--out", tmp_path / "behavior")
-        results = read_rows(tmp_path / "behavior/conditions.csv")
-        assert {row["condition"]: float(row["accuracy"]) for row in results} == {"full": 1, "None": 0}
+    check_behavior(root, task, [*(folder / "data").glob("*.csv")], tmp_path / "behavior")
 
 
 @pytest.mark.parametrize("player", ["psychopy", "psychtoolbox"])
