@@ -5,10 +5,9 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
+#include "stimforge/imageset/rerun/continuation.hpp"
 #include "stimforge/imageset/rerun/earlier_format.hpp"
 #include "stimforge/imageset/rerun/earlier_work.hpp"
-#include "stimforge/imageset/rerun/recorded_folders.hpp"
-#include "stimforge/imageset/rerun/same_set.hpp"
 #include "stimforge/imageset/review/gallery.hpp"
 #include "stimforge/imageset/review/sharing.hpp"
 #include "stimforge/imageset/run/provenance.hpp"
@@ -16,6 +15,7 @@
 #include "stimforge/imageset/run/stimulus_saver.hpp"
 #include "stimforge/imageset/store/choice_pictures.hpp"
 #include "stimforge/imageset/store/file_check.hpp"
+#include "stimforge/imageset/store/recorded_folders.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/selection/selection_table.hpp"
 
@@ -57,7 +57,7 @@ KeptRows find_kept(const Plan& plan, const SetTargets& targets, const EarlierWor
   KeptRows kept;
   EarlierWork::Rows rows = earlier.rows_of(item.source->id, item.view);
   if (rows.empty()) return kept;
-  FileCheck files(earlier.folder());
+  FileCheck files(earlier.folder);
   for (const Condition* condition : item.conditions) {
     auto listed = rows.extract(item.stimulus_id(plan.recipe, *condition));
     if (!listed) continue;
@@ -93,36 +93,39 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
   const FolderClaim claim(folder);
   SetRecord record{with_folders(resolved_toml(plan.recipe), plan.recipe, folder), names_of(asked), 0,
                    selection_digest(plan.sources), shard};
-  std::optional<SetRecord> old = is_vacant(folder) ? std::nullopt : std::optional(read_set_record(folder));
-  const bool is_earlier_format = old && old->is_earlier_format;
-  if (is_earlier_format) old = migrated_record(*old, plan, folder);
-  EarlierWork earlier(folder);
-  const Continuation continuation = old ? continue_set(*old, record, plan, earlier) : Continuation{asked, {}};
-  const auto& [conditions, outdated, starts_afresh] = continuation;
+  const bool is_new = is_vacant(folder);
+  EarlierWork earlier(folder, is_new ? SetRecord() : read_migrated_record(folder, plan));
+  const SetRecord& old = earlier.record;
+  const Continuation continuation = is_new ? Continuation{asked} : continue_set(earlier, record, plan);
+  const std::vector<const Condition*>& conditions = continuation.conditions;
+  const std::vector<std::string> columns = manifest_columns(plan.recipe);
+  earlier.check_columns(columns, old.recipe != record.recipe || old.is_earlier_format());
   record.conditions = names_of(conditions);
   record.stimuli = count_stimuli(plan, conditions, shard);
-  if (is_earlier_format && lacks_nothing(*old, record, earlier)) return {record.stimuli, record.stimuli};
-  const std::vector<std::string> columns = manifest_columns(plan.recipe);
+  record.failed = continuation.failed;
+  if (old.is_earlier_format() && lacks_nothing(earlier, record)) return {record.stimuli, record.stimuli};
+
+  const RecipeOutline recipe(record.recipe);
   const SetTargets targets(plan, conditions, progress);
+  // A shard is not yet a set, and is made again to agree with the photos that the others saw.
+  if (shard.is_whole() || recipe.conditions != earlier.recipe.conditions)
+    continuation.check_targets(targets, folder);
   EarlierWork::Rows gained;
-  if (is_earlier_format) gained = check_same_pixels(plan, targets, continuation, earlier, shard, progress);
-  // A shard is not yet a set, and is made again to agree with the others.
-  if (!is_earlier_format && shard.is_whole()) check_same_targets(continuation, targets, earlier);
+  if (old.is_earlier_format())
+    gained = check_same_pixels(plan, targets, continuation, earlier, recipe, progress);
 
   // The record tells a later run that a new folder is this set's. An old set is marked before anything in it
   // changes.
-  if (!old) write_set_record(folder, record);
-  earlier.resume(columns, outdated, gained);
-  for (const std::string& source : outdated)
+  if (is_new) write_set_record(folder, record);
+  earlier.resume(columns, continuation.outdated, gained);
+  for (const std::string& source : continuation.outdated)
     progress.note(
         fmt::format("{} was unfinished, and has changed or gone, so its earlier stimuli were moved to {}.",
                     source, (folder / set_files::replaced).string()));
-  // An existing one may hold the user's vetoes and notes.
-  if (!std::filesystem::exists(folder / set_files::selection) || starts_afresh ||
-      (old && old->selection_digest != record.selection_digest))
+  if (continuation.writes_selection)
     write_selection(folder,
                     selection_csv(plan.sources, plan.recipe.frame, plan.selected_with, plan.passed_rows));
-  if (old) write_set_record(folder, record);
+  if (!is_new) write_set_record(folder, record);
 
   AtomicFile manifest(folder / set_files::manifest);
   manifest.write(csv_line(columns));
@@ -130,7 +133,9 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
                         plan.recipe.frame.size);
   StimulusSaver saver(earlier);
   const auto make = [&](StimulusMaker& maker, const Condition& condition, ItemResult& result) {
-    result.rows.push_back(saver.save(maker.make(condition), result.item));
+    Stimulus stimulus = maker.make(condition);
+    add_key(stimulus.row, recipe, condition, result.item.view, maker.digests());
+    result.rows.push_back(saver.save(std::move(stimulus), result.item));
   };
   std::size_t kept = 0;
   std::map<std::string, std::size_t> flagged;
@@ -156,6 +161,7 @@ GenerateSummary generate(const Plan& plan, const Path& folder,
     progress.note(fmt::format("Steps flagged {} of the stimuli as {}; see the manifest.", count, flag));
   note_unshareable(plan, conditions, progress);
   saver.report(progress);
+  if (std::exchange(record.failed, failures.sources) != failures.sources) write_set_record(folder, record);
   manifest.commit();
   gallery.finish(gallery_notice(failures, shard));
   if (failures.any()) {

@@ -1,16 +1,14 @@
 #include "stimforge/imageset/merge.hpp"
 
-#include <set>
-
 #include "stimforge/core/error.hpp"
 #include "stimforge/imageset/generate.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
-#include "stimforge/imageset/rerun/recorded_folders.hpp"
 #include "stimforge/imageset/review/gallery.hpp"
 #include "stimforge/imageset/run/item.hpp"
 #include "stimforge/imageset/run/parallel_progress.hpp"
 #include "stimforge/imageset/shards/shard_parts.hpp"
 #include "stimforge/imageset/store/choice_pictures.hpp"
+#include "stimforge/imageset/store/recorded_folders.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 
 namespace stimforge {
@@ -42,22 +40,15 @@ void check_destination(const Path& folder, const SetRecord& record, const ShardP
     fail("{} holds another set, and was left untouched; choose another folder", folder.string());
 }
 
-void copy_pictures(const ShardParts::Item& item, const Path& folder) {
-  std::set<std::string> names;
-  for (const ManifestRow& row : item.rows) names.insert({row.at("filename"), row.at("mask")});
-  names.erase("");
-  for (const std::string& name : names) write_file(path_within(folder, name), read_file(item.folder / name));
-}
-
 }  // namespace
 
 std::size_t merge_shards(const std::vector<Path>& folders, const Path& folder, const Registry& registry,
                          const Progress& progress) {
-  const ShardParts shards(folders);
+  ShardParts shards(folders);
   const IndexedSet& first = shards.parts().front();
   const Recipe recipe = load_recipe(first.folder / set_files::recipe, registry);
   const std::vector<std::string> columns =
-      first.record.is_earlier_format ? first.manifest.header() : manifest_columns(recipe);
+      first.record.is_earlier_format() ? first.manifest.header() : manifest_columns(recipe);
   SetRecord record = first.record;
   record.recipe = with_folders(record.recipe, recipe, folder);
   record.shard = {};
@@ -71,15 +62,18 @@ std::size_t merge_shards(const std::vector<Path>& folders, const Path& folder, c
   write_set_record(folder, record);
   if (!fs::exists(folder / set_files::selection))
     write_file(folder / set_files::selection, read_file(first.folder / set_files::selection));
-  for_each_with_progress(shards.items(), progress,
-                         [&](std::size_t index) { copy_pictures(shards.item(index), folder); });
+  for_each_with_progress(shards.items(), progress, [&](std::size_t index) {
+    const ShardParts::Item item = shards.item(index);
+    for (const std::string& name : item.files)
+      write_file(path_within(folder, name), read_file(item.folder / name));
+  });
   if (read_choice_pictures(folder).empty()) write_choice_pictures(read_choice_pictures(first.folder), folder);
   GalleryWriter gallery(folder / set_files::gallery, set_gallery_title, record.conditions, recipe.frame.size);
   AtomicFile manifest(folder / set_files::manifest);
   manifest.write(csv_line(columns));
   for (std::size_t index = 0; index < shards.items(); ++index) {
     const ShardParts::Item item = shards.item(index);
-    gallery.add(item_label(item.rows.front().at("source_id"), item.view, recipe), item.rows);
+    gallery.add(item_label(item.rows.front().at("source_id"), item.view, recipe.views), item.rows);
     manifest.write(manifest_lines(item.rows, columns));
   }
   gallery.finish();

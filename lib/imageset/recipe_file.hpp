@@ -10,7 +10,7 @@
 namespace stimforge {
 
 /// Of recipes and imagesets. Later releases open every earlier version.
-constexpr int format_version = 2;
+constexpr int format_version = 3;
 
 /// The files of assets/recipes.
 const EmbeddedFiles& builtin_recipes();

@@ -177,25 +177,22 @@ void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& regist
       if (!listed.contains(id)) {
         faults.add(id + " is not in the manifest");
       } else if (const auto differing =
-                     differing_columns(listed.at(id), rebuilt, set.record.is_earlier_format);
+                     differing_columns(listed.at(id), rebuilt, set.record.is_earlier_format());
                  !differing.empty()) {
         faults.add(fmt::format("{} is rebuilt with another {}", id, join(differing, ", ")));
       }
     }
   };
-  const auto rebuild = [](StimulusMaker& maker, const Condition& condition, ItemResult& result) {
-    result.rows.push_back(maker.make(condition).row);
-  };
-  const Failures failures =
-      run_items(plan, SetTargets(plan, conditions, progress), conditions, rebuild, compare, progress);
+  const Failures failures = run_items(plan, SetTargets(plan, conditions, progress), conditions,
+                                      std::bind_front(rebuild_beside, set.folder), compare, progress);
   if (const std::size_t made = count_stimuli(plan, conditions); made < set.manifest.rows())
     faults.add(fmt::format("the set's recipe and selection make only {} of its {} stimuli", made,
                            set.manifest.rows()));
-  if (set.record.is_earlier_format && (faults.any() || failures.any()))
+  if (set.record.is_earlier_format() && (faults.any() || failures.any()))
     progress.note(
         "The files match their hashes, but an earlier release made them, and some steps have changed since. "
         "Rebuild the set with the release that its recipe.toml names.");
-  faults.finish(set.folder, failures.sources + failures.conditions.size());
+  faults.finish(set.folder, failures.sources.size() + failures.conditions.size());
 }
 
 VerifySummary verify(const Path& folder, const Inputs& inputs, const Registry& registry,

@@ -27,8 +27,8 @@ LicenseTerms Source::terms_with(const Dataset* pool, const std::set<DonorKind>& 
   return terms;
 }
 
-std::string inputs_digest(const Source& source, std::string_view photo_bytes) {
-  std::string parts = sha256(photo_bytes);
+std::string inputs_digest(const Source& source, std::string_view photo_digest) {
+  std::string parts(photo_digest);
   for (const std::uint32_t index : source.photo().instances) {
     const Instance& instance = source.dataset->instances[index];
     if (instance.category != source.instance().category) continue;

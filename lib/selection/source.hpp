@@ -57,8 +57,8 @@ struct Source {
                                         int view) const;
 };
 
-/// Of the photo's file, given its contents, and of the outlines that may make up the mask.
-std::string inputs_digest(const Source& source, std::string_view photo_bytes);
+/// Of the photo's file, given its digest, and of the outlines that may make up the mask.
+std::string inputs_digest(const Source& source, std::string_view photo_digest);
 
 /// Such as "zebra154". Where dropping characters could make two ids equal, a hash is added.
 std::string make_source_id(const std::string& category, const std::string& photo_id,

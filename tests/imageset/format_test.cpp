@@ -1,5 +1,8 @@
-// format_1/ is a set as format version 1 wrote it. Every later release must open it, so never regenerate it.
-#include "imageset/sets.hpp"
+// format_1/ and format_2/ are as those format versions wrote them, with an earlier PNG encoder. Every later
+// release must open them, so never regenerate them.
+#include "imageset/own_images.hpp"
+#include "stimforge/core/text.hpp"
+#include "stimforge/imageset/merge.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/selection/selection_table.hpp"
@@ -61,7 +64,7 @@ TEST_CASE("a rerun on a set of format version 1 never mixes old and new pixels")
   SUBCASE("a set whose stimuli come out the same is completed") {
     std::filesystem::remove(lost);
     CHECK(generate(plan, folder).kept == 2);
-    CHECK_FALSE(read_set_record(folder).is_earlier_format);
+    CHECK_FALSE(read_set_record(folder).is_earlier_format());
     CHECK(verify(folder, inputs, builtin_operators()).stimuli == 3);
   }
   SUBCASE("a set that this release would draw otherwise is refused") {
@@ -72,6 +75,67 @@ TEST_CASE("a rerun on a set of format version 1 never mixes old and new pixels")
     const auto before = contents_of(folder);
     check_mentions(error_of([&] { generate(plan, folder); }), {"earlier release", "cup2Full"});
     CHECK(contents_of(folder) == before);
+  }
+}
+
+TEST_CASE("shards of format version 2 are merged and extended, and join those of this release") {
+  namespace fs = std::filesystem;
+  const Scratch scratch;
+  fs::copy(source_path("tests/imageset/format_2"), scratch / "old", fs::copy_options::recursive);
+  const std::vector<Path> shards = {scratch / "old/0", scratch / "old/1"};
+  const Path set = scratch / "set";
+  const Path sources = source_path("assets/demo");
+  const Inputs inputs{.annotations = sources / "instances.json", .images = sources};
+  const std::string text = read_file(shards[0] / set_files::recipe);
+  const std::string recipe = text.substr(0, text.find("[set]"));
+  const auto plan = [&](const std::string& more) { return make_plan(recipe_of(recipe + more), inputs); };
+
+  SUBCASE("as they are") {
+    CHECK(merge_shards(shards, set, builtin_operators()) == 4);
+    const auto before = contents_of(set);
+    CHECK(verify(set, inputs, builtin_operators()).stimuli == 4);
+    CHECK(generate(plan(""), set).kept == 4);
+    CHECK(contents_of(set) == before);
+    CHECK(generate(plan("gray = ['gray']"), set).kept == 4);
+    CHECK(generate(plan("gray = ['gray']"), set).kept == 5);
+    for (const auto& [name, digest] : before)
+      CHECK((!name.has_parent_path() || contents_of(set).at(name) == digest));
+  }
+  SUBCASE("with one made anew") {
+    fs::remove_all(shards[1]);
+    CHECK(generate(plan(""), shards[0], {}, {}, {0, 2}).kept == 3);
+    generate(plan(""), shards[1], {}, {}, {1, 2});
+    CHECK(merge_shards(shards, set, builtin_operators()) == 4);
+  }
+  CHECK(verify(set, inputs, builtin_operators()).is_rebuilt);
+  CHECK_FALSE(read_set_record(set).is_earlier_format());
+}
+
+TEST_CASE_FIXTURE(OwnImages, "in a set without keys, only the source that failed may change") {
+  steps = "full = []\nsoft = ['blur region=context']";
+  std::filesystem::rename(own / "bear/a.mask.png", scratch / "mask.png");
+  check_mentions(error_of([&] { run(plain, out); }), {"1 of its sources failed"});
+  const std::string recipe = replaced(read_file(out / set_files::recipe), "failed = [\"bearA\"]\n", "");
+  write_file(out / set_files::recipe,
+             replaced(recipe, fmt::format("format_version = {}", format_version), "format_version = 2"));
+  std::string manifest;
+  for (const std::string& line : split(read_file(out / set_files::manifest), '\n'))
+    manifest += line.substr(0, line.rfind(',')) + '\n';
+  write_file(out / set_files::manifest, manifest);
+
+  std::filesystem::rename(scratch / "mask.png", own / "bear/a.mask.png");
+  SUBCASE("that one") {
+    CHECK(run(plain, out).kept == 6);
+    std::filesystem::remove_all(out / set_files::replaced);
+    check_is_as_new(plain);
+  }
+  SUBCASE("another's photo") {
+    write_file(own / "dog/c.png", read_file(own / "dog/d.png"));
+    check_refused(plain, {}, {"c.png", "has changed"});
+  }
+  SUBCASE("another's soft levels") {
+    write_file(own / "dog/c.mask.png", encode_png(cv::max(blob_mask({48, 48}), 60)));
+    check_refused(plain, {}, {"dogCSoft", "otherwise"});
   }
 }
 

@@ -123,7 +123,7 @@ TEST_CASE_FIXTURE(OwnFiles, "an error of OpenCV or the file system fails its sou
   };
   CHECK(run_items(
             both, SetTargets(both, conditions, {}), conditions, work, [](const ItemResult&) {}, progress)
-            .sources == 2);
+            .sources.size() == 2);
   check_mentions(notes, {both.sources[0].id + " failed: full: ", both.sources[1].id + " failed: full: "});
 }
 

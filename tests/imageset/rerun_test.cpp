@@ -191,6 +191,31 @@ TEST_CASE_FIXTURE(OwnImages, "a change to a mask's soft levels is refused before
   check_refused(with_scenes, {}, {"c.png", "has changed"});
 }
 
+TEST_CASE_FIXTURE(OwnImages, "a refusal names the part of the key that differs") {
+  run(with_scenes, out);
+  SUBCASE("the donor") {
+    const std::string donor = Imageset(out).cell(1, "donor_image_id");
+    append_file(scratch / "scenes" / donor, "x");
+    check_refused(with_scenes, {}, {"the donor of bearASwapped", donor, "has changed"});
+  }
+  SUBCASE("the set's own recipe, edited to be run again") {
+    const Path file = out / set_files::recipe;
+    write_file(file, replaced(read_file(file), "full = []", R"(full = ["gray"])"));
+    const auto before = contents_of(out);
+    const Plan plan = make_plan(load_recipe(file, builtin_operators()), with_scenes);
+    check_mentions(error_of([&] { generate(plan, out); }), {"another recipe", "full = "});
+    CHECK(contents_of(out) == before);
+  }
+}
+
+TEST_CASE_FIXTURE(OwnImages, "a finished set takes no source from a row that was added to its selection") {
+  run(plain, out, {"full"});
+  fs::copy(own / "bear/b.png", own / "bear/e.png");
+  run(plain, scratch / "larger", {"full"});
+  write_file(out / set_files::selection, read_file(scratch / "larger" / set_files::selection));
+  check_refused({.images = own, .selection = out / set_files::selection}, {"full"});
+}
+
 TEST_CASE_FIXTURE(OwnImages, "verify finds edited names in the manifest, and a rerun restores them") {
   run(with_scenes, out);
   const auto whole = contents_of(out);

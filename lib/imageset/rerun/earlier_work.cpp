@@ -44,25 +44,19 @@ void rewrite(ManifestIndex& table, const std::vector<std::string>& columns,
   table = ManifestIndex(path);
 }
 
-/// They may have been shown, so they are kept. Files go by the ids, since an edited cell could name any file.
-void set_files_aside(const ManifestRow& row, const Path& folder) {
-  const std::string id = letters_and_digits(row.at("stimulus_id"));
-  for (const Path name :
-       {image_name(id), mask_name(id), mask_name(letters_and_digits(row.at("source_id")))}) {
-    if (fs::exists(folder / name)) set_aside(folder, name);
-  }
-}
-
 }  // namespace
 
-EarlierWork::EarlierWork(Path folder)
-    : folder_(std::move(folder)), is_unfinished_(fs::exists(folder_ / set_files::journal)) {
-  if (const Path manifest = folder_ / set_files::manifest; fs::exists(manifest))
+EarlierWork::EarlierWork(Path set_folder, SetRecord set_record)
+    : folder(std::move(set_folder)),
+      record(std::move(set_record)),
+      recipe(record.recipe),
+      is_unfinished(fs::exists(folder / set_files::journal)) {
+  if (const Path manifest = folder / set_files::manifest; fs::exists(manifest))
     with_context("the manifest is damaged; remove it to make the set again",
                  [&] { manifest_.emplace(manifest); });
   // A kill can cut the last line short, and a crash can garble more. Such rows are simply made again.
   try {
-    if (is_unfinished_) journal_.emplace(folder_ / set_files::journal, ManifestIndex::Kind::journal);
+    if (is_unfinished) journal_.emplace(folder / set_files::journal, ManifestIndex::Kind::journal);
   } catch (const Error&) {
     journal_.reset();
   }
@@ -75,23 +69,11 @@ std::vector<const ManifestIndex*> EarlierWork::tables() const {
   return tables;
 }
 
-bool EarlierWork::has_ended(const std::string& condition) const {
-  return manifest_ && manifest_->conditions().contains(condition);
-}
-
 std::set<std::string> EarlierWork::sources() const {
   std::set<std::string> sources;
   for (const ManifestIndex* table : tables())
     sources.insert(table->sources().begin(), table->sources().end());
   return sources;
-}
-
-std::set<int> EarlierWork::views_of(const std::string& source) const {
-  std::set<int> views;
-  for (const ManifestIndex* table : tables()) {
-    for (auto [item, end] = table->items_of(source); item < end; ++item) views.insert(table->view_of(item));
-  }
-  return views;
 }
 
 EarlierWork::Rows EarlierWork::rows_of(const std::string& source, int view) const {
@@ -107,12 +89,19 @@ EarlierWork::Rows EarlierWork::rows_of(const std::string& source, int view) cons
   return rows;
 }
 
-bool EarlierWork::all_rows(const std::string& source,
-                           const std::function<bool(const ManifestRow&, int)>& holds) const {
-  return std::ranges::all_of(views_of(source), [&](int view) {
-    return std::ranges::all_of(rows_of(source, view),
-                               [&](const auto& listed) { return holds(listed.second, view); });
-  });
+std::vector<StoredStimulus> EarlierWork::stimuli_of(const std::string& source, int view) const {
+  Rows rows = rows_of(source, view);
+  const bool lists_all = manifest_ && !is_unfinished;
+  std::vector<StoredStimulus> stimuli;
+  if (rows.empty() && lists_all) return stimuli;
+  // They go by their ids, since an edited cell could name any condition or file.
+  const std::string label = item_label(letters_and_digits(source), view, recipe.views);
+  for (const std::string& condition : record.conditions) {
+    const std::string id = label + condition_code(condition);
+    if (rows.contains(id) || (!lists_all && fs::exists(folder / image_name(id))))
+      stimuli.push_back({id, condition, std::move(rows[id])});
+  }
+  return stimuli;
 }
 
 std::string EarlierWork::source_mask_digest(const std::string& source) const {
@@ -127,24 +116,9 @@ std::string EarlierWork::source_mask_digest(const std::string& source) const {
   return {};
 }
 
-bool EarlierWork::has_stimuli(const Plan& plan, const std::string& condition) const {
-  for (const ManifestIndex* table : tables()) {
-    if (table->conditions().contains(condition)) return true;
-  }
-  const std::string code = condition_code(condition);
-  return std::ranges::any_of(plan.sources, [&](const Source& source) {
-    for (int view = 0; view < plan.recipe.views; ++view) {
-      const std::string id = item_label(source.id, view, plan.recipe) + code;
-      if (fs::exists(folder_ / image_name(id)) || fs::exists(folder_ / mask_name(id))) return true;
-    }
-    return false;
-  });
-}
-
-void EarlierWork::check_columns(const std::vector<std::string>& columns, bool is_recipe_changed,
-                                const std::vector<std::string>& factors) {
+void EarlierWork::check_columns(const std::vector<std::string>& columns, bool is_recipe_changed) {
   std::vector<std::string> own = columns;
-  own.insert(own.end(), factors.begin(), factors.end());
+  own.insert(own.end(), recipe.factor_columns.begin(), recipe.factor_columns.end());
   const auto fits = [&](const ManifestIndex& table) {
     return table.header() == columns || (is_recipe_changed && converts_to(table, own));
   };
@@ -154,22 +128,30 @@ void EarlierWork::check_columns(const std::vector<std::string>& columns, bool is
   if (journal_ && !fits(*journal_)) journal_.reset();
 }
 
-void EarlierWork::resume(const std::vector<std::string>& columns, const std::set<std::string>& outdated,
-                         const Rows& gained) {
-  const Path journal = folder_ / set_files::journal;
-  if (!is_unfinished_) write_file(journal, csv_line(columns));
-  if (journal_) fs::resize_file(journal, journal_->length());
-  // In this order, a run that is killed between any two leaves what the next one can go on with.
-  for (const std::string& source : outdated) {
-    for (const int view : views_of(source)) {
-      for (const auto& [id, row] : rows_of(source, view)) set_files_aside(row, folder_);
+/// They may have been shown, so they are kept.
+void EarlierWork::set_files_aside(const std::string& source) const {
+  const auto move = [&](const Path& name) {
+    if (fs::exists(folder / name)) set_aside(folder, name);
+  };
+  // The images go last, since without a row they alone tell of a stimulus.
+  move(mask_name(letters_and_digits(source)));
+  for (int view = 0; view < recipe.views; ++view) {
+    for (const StoredStimulus& stimulus : stimuli_of(source, view)) {
+      move(mask_name(stimulus.id));
+      move(image_name(stimulus.id));
     }
   }
-  for (std::optional<ManifestIndex>* table : {&journal_, &manifest_}) {
-    if (table->has_value() && (!outdated.empty() || !gained.empty() || (*table)->header() != columns))
-      rewrite(**table, columns, outdated, gained);
-  }
-  if (is_unfinished_ && !journal_) write_file(journal, csv_line(columns));
+}
+
+void EarlierWork::resume(const std::vector<std::string>& columns, const std::set<std::string>& outdated,
+                         const Rows& gained) {
+  const Path journal = folder / set_files::journal;
+  if (!journal_) write_file(journal, csv_line(columns));
+  // In this order, a run that is killed between any two leaves what the next one can go on with.
+  for (const std::string& source : outdated) set_files_aside(source);
+  if (journal_) rewrite(*journal_, columns, outdated, gained);
+  if (manifest_ && (!outdated.empty() || !gained.empty() || manifest_->header() != columns))
+    rewrite(*manifest_, columns, outdated, gained);
 }
 
 }  // namespace stimforge

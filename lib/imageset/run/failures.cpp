@@ -13,7 +13,7 @@ std::string Failures::text() const {
     parts.push_back(fmt::format("the condition{} {} failed for every source",
                                 conditions.size() > 1 ? "s" : "", first_few(conditions, "'")));
   }
-  if (sources > 0) parts.push_back(fmt::format("{} of its sources failed", sources));
+  if (!sources.empty()) parts.push_back(fmt::format("{} of its sources failed", sources.size()));
   return join(parts, ", and ");
 }
 
@@ -22,7 +22,7 @@ std::string Failures::advice() const {
   if (!conditions.empty())
     parts.emplace_back(conditions.size() > 1 ? "correct or drop the conditions"
                                              : "correct or drop the condition");
-  if (sources > 0) parts.emplace_back("mend, remove or veto those sources");
+  if (!sources.empty()) parts.emplace_back("mend, remove or veto those sources");
   return join(parts, ", or ");
 }
 
@@ -60,7 +60,7 @@ Failures FailureLog::finish() {
       if (sources.size() == 1) blame(*sources.begin(), message);
     }
   }
-  failures.sources = blamed_.size();
+  failures.sources.assign(blamed_.begin(), blamed_.end());
   return failures;
 }
 

@@ -12,11 +12,11 @@ namespace stimforge {
 
 /// What a run could not make.
 struct Failures {
-  std::size_t sources = 0;
+  std::vector<std::string> sources = {};
   /// Those that made nothing.
   std::vector<std::string> conditions = {};
 
-  [[nodiscard]] bool any() const { return sources > 0 || !conditions.empty(); }
+  [[nodiscard]] bool any() const { return !sources.empty() || !conditions.empty(); }
   /// Such as "2 of its sources failed".
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string advice() const;

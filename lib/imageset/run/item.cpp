@@ -6,8 +6,8 @@
 
 namespace stimforge {
 
-std::string item_label(const std::string& source_id, int view, const Recipe& recipe) {
-  return recipe.views > 1 ? fmt::format("{}v{}", source_id, view + 1) : source_id;
+std::string item_label(const std::string& source_id, int view, int views) {
+  return views > 1 ? fmt::format("{}v{}", source_id, view + 1) : source_id;
 }
 
 std::optional<Item> ItemCursor::next() {

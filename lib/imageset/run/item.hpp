@@ -10,7 +10,7 @@
 namespace stimforge {
 
 /// The source's id, with the view's number if the recipe has several.
-std::string item_label(const std::string& source_id, int view, const Recipe& recipe);
+std::string item_label(const std::string& source_id, int view, int views);
 
 /// The unit of work: one view of one source, in the conditions that show it.
 struct Item {
@@ -18,7 +18,9 @@ struct Item {
   int view = 0;
   std::vector<const Condition*> conditions;
 
-  [[nodiscard]] std::string label(const Recipe& recipe) const { return item_label(source->id, view, recipe); }
+  [[nodiscard]] std::string label(const Recipe& recipe) const {
+    return item_label(source->id, view, recipe.views);
+  }
   [[nodiscard]] std::string stimulus_id(const Recipe& recipe, const Condition& condition) const {
     return label(recipe) + condition.code();
   }

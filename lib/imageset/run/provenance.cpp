@@ -63,18 +63,58 @@ std::vector<const Donor*> named_donors(const Source& source, std::string_view ce
   return named;
 }
 
-std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
-                                   std::string_view donor_ids, std::string_view mesh, MeshCache& meshes) {
-  const auto add = [&](const Path& path) { source_digest = sha256(source_digest + sha256(read_file(path))); };
-  for (const Donor* donor : named_donors(source, donor_ids))
-    add(plan.donor_pool->path_of(plan.donor_pool->photos[donor->photo]));
-  if (!mesh.empty()) {
-    const Path path = path_within(plan.mesh_folder, mesh);
-    add(path);
-    const std::shared_ptr<const Mesh> loaded = meshes.load(path, plan.mesh_folder);
-    std::ranges::for_each(loaded->parts, add);
+SourceDigests::SourceDigests(const Plan& plan, const Source& source, MeshCache& meshes)
+    : plan_(plan),
+      source_(source),
+      meshes_(meshes),
+      bytes_(read_file(source.dataset->path_of(source.photo()))),
+      photo_file_(sha256(bytes_)),
+      photo_and_outlines_(inputs_digest(source, photo_file_)) {
+  // An outline leaves out the soft levels of a mask from a file.
+  const Dataset& dataset = *source.dataset;
+  const std::string mask = dataset.mask_files.empty() ? "" : dataset.mask_files.at(source.instance().photo);
+  photo_and_mask_ = sha256(photo_and_outlines_ + source.instance().id +
+                           (mask.empty() ? "" : read_file(dataset.folder / mask)));
+}
+
+const std::string& SourceDigests::donor_file(const Donor& donor) {
+  std::string& digest = donor_files_[&donor];
+  if (digest.empty())
+    digest = sha256(read_file(plan_.donor_pool->path_of(plan_.donor_pool->photos[donor.photo])));
+  return digest;
+}
+
+const std::vector<std::string>& SourceDigests::mesh_files() {
+  if (!mesh_files_.empty() || source_.mesh.empty()) return mesh_files_;
+  const Path path = path_within(plan_.mesh_folder, source_.mesh);
+  std::vector<std::string> digests = {sha256(read_file(path))};
+  const std::shared_ptr<const Mesh> loaded = meshes_.load(path, plan_.mesh_folder);
+  for (const auto& part : loaded->parts) digests.push_back(sha256(read_file(part)));
+  return mesh_files_ = std::move(digests);
+}
+
+std::string SourceDigests::inputs(std::string_view donor_ids, bool draws_mesh) {
+  std::string digest = photo_and_outlines_;
+  for (const Donor* donor : named_donors(source_, donor_ids))
+    digest = sha256(digest.append(donor_file(*donor)));
+  if (!draws_mesh) return digest;
+  for (const std::string& file : mesh_files()) digest = sha256(digest.append(file));
+  return digest;
+}
+
+std::string SourceDigests::donors(const Condition& condition, int view) {
+  std::string digest;
+  for (const DonorKind kind : condition.donor_kinds()) {
+    const Donor& donor = source_.donors.at(kind)[view];
+    const cv::Rect& box = donor.erased;
+    digest = sha256(fmt::format("{} {} {} {} {} {} {}", digest, donor.id, donor_file(donor), box.x, box.y,
+                                box.width, box.height));
   }
-  return source_digest;
+  return digest;
+}
+
+std::string SourceDigests::mesh(bool draws_mesh) {
+  return source_.mesh.empty() ? "" : sha256(source_.mesh + (draws_mesh ? join(mesh_files(), "") : ""));
 }
 
 }  // namespace stimforge

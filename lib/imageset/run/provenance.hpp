@@ -21,9 +21,38 @@ ManifestRow planned_cells(const Plan& plan, const Item& item, const Condition& c
 std::vector<const Donor*> named_donors(const Source& source, std::string_view cell,
                                        std::optional<int> view = {});
 
-/// Of a stimulus's source (see inputs_digest) and of the donors and mesh that its row names, with the mesh's
-/// parts.
-std::string stimulus_inputs_digest(const Plan& plan, const Source& source, std::string source_digest,
-                                   std::string_view donor_ids, std::string_view mesh, MeshCache& meshes);
+/// The digests of what goes into one source's stimuli. Each is worked out once.
+class SourceDigests {
+ public:
+  /// Reads the photo.
+  SourceDigests(const Plan& plan, const Source& source, MeshCache& meshes);
+
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const std::string& photo_bytes() const { return bytes_; }
+
+  [[nodiscard]] const std::string& photo_file() const { return photo_file_; }
+  [[nodiscard]] const std::string& photo_and_mask() const { return photo_and_mask_; }
+  const std::string& donor_file(const Donor& donor);
+  /// For inputs_sha256: of the photo, its outlines, the donors that a row names, and perhaps the mesh.
+  std::string inputs(std::string_view donor_ids, bool draws_mesh);
+
+  // Empty if there is none.
+  std::string donors(const Condition& condition, int view);
+  std::string mesh(bool draws_mesh);
+
+ private:
+  /// Of the mesh and its parts.
+  const std::vector<std::string>& mesh_files();
+
+  const Plan& plan_;
+  const Source& source_;
+  MeshCache& meshes_;
+  std::string bytes_;
+  std::string photo_file_;
+  std::string photo_and_outlines_;
+  std::string photo_and_mask_;
+  std::map<const Donor*, std::string> donor_files_;
+  std::vector<std::string> mesh_files_;
+};
 
 }  // namespace stimforge

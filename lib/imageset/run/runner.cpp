@@ -5,6 +5,8 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/imageset/run/library_errors.hpp"
+#include "stimforge/imageset/store/file_check.hpp"
+#include "stimforge/io/sha256.hpp"
 
 namespace stimforge {
 namespace {
@@ -49,6 +51,24 @@ KeptRows skipped_rows(const Plan& plan, const Item& item) {
   for (const Condition* condition : item.conditions)
     rows[condition] = {{"stimulus_id", item.stimulus_id(plan.recipe, *condition)}};
   return rows;
+}
+
+void rebuild_beside(const Path& folder, StimulusMaker& maker, const Condition& condition,
+                    ItemResult& result) {
+  Stimulus stimulus = maker.make(condition);
+  ManifestRow& row = stimulus.row;
+  const auto adopt = [&](const std::string& name, const std::string& png, std::string& digest) {
+    if (!std::filesystem::is_regular_file(folder / name)) return;
+    const std::string stored = read_file(folder / name);
+    if (compare_pictures(stored, png) == Likeness::same) digest = sha256(stored);
+  };
+  adopt(row.at("filename"), stimulus.png, row.at("sha256"));
+  if (!stimulus.mask_png.empty()) adopt(row.at("mask"), stimulus.mask_png, row.at("mask_sha256"));
+  for (const ManifestRow& other : result.rows) {
+    if (row.contains("mask") && other.contains("mask") && other.at("mask") == row.at("mask"))
+      row["mask_sha256"] = other.at("mask_sha256");
+  }
+  result.rows.push_back(std::move(row));
 }
 
 std::size_t count_stimuli(const Plan& plan, const std::vector<const Condition*>& conditions, Shard shard) {

@@ -28,6 +28,10 @@ using KeptRows = std::map<const Condition*, ManifestRow>;
 /// Stands in for the rows of an item that a pass has no use for.
 KeptRows skipped_rows(const Plan& plan, const Item& item);
 
+/// Makes a stimulus without saving it. Where the set in `folder` has the same pixels, compressed in
+/// another way, the row gets the hash of that file.
+void rebuild_beside(const Path& folder, StimulusMaker& maker, const Condition& condition, ItemResult& result);
+
 /// Runs `work` for each stimulus, on all threads, and hands each item's result to `collect` in the manifest's
 /// order. Only a few items are in memory at a time. An Error fails its stimulus alone, and is noted.
 /// The photo of an item whose rows `find_kept` gives in full is not read.

@@ -107,7 +107,7 @@ void SetTargets::measure(const Plan& plan, const std::vector<Pool*>& pools, cons
       Pool& pool = *pool_of_.at({part.condition, part.index});
       if (pool.is_gain) pool.fitting_gains[part.condition].push_back(part.fitting_gain);
       with_context(part.condition->name, [&] { pool.sum.add(part.measure); });
-      pool.digest = sha256(pool.digest + part.inputs_digest);
+      pool.digest = sha256(pool.digest + part.causes);
     }
   };
   const bool are_gains = pools.front()->is_gain;
@@ -140,10 +140,10 @@ double SetTargets::gain(const Condition& condition, std::size_t index) const {
   return use == pool_of_.end() ? 1 : use->second->gain;
 }
 
-std::string SetTargets::digest(const Condition& condition) const {
+std::string SetTargets::digest(const Condition& condition, std::size_t steps) const {
   std::string digest;
-  for (auto use = pool_of_.lower_bound({&condition, 0});
-       use != pool_of_.end() && use->first.first == &condition; ++use)
+  const auto end = pool_of_.lower_bound({&condition, steps});
+  for (auto use = pool_of_.lower_bound({&condition, 0}); use != end; ++use)
     digest = sha256(digest.append(use->second->digest));
   return digest;
 }

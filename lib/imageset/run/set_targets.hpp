@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -18,7 +19,8 @@ struct Contribution {
   const Condition* condition;
   std::size_t index;
   Measure measure;
-  std::string inputs_digest;
+  /// All that decides the measure, besides the recipe's settings.
+  std::string causes;
   /// In their place, for a step that takes a gain.
   std::optional<double> fitting_gain = {};
 };
@@ -34,9 +36,8 @@ class SetTargets {
   [[nodiscard]] const Measure& target(const Condition& condition, std::size_t index) const;
   /// 1 for a step that takes none.
   [[nodiscard]] double gain(const Condition& condition, std::size_t index) const;
-  /// Of the condition's gains, and of the photos, outlines, donors and meshes behind its targets. Empty if it
-  /// has none.
-  [[nodiscard]] std::string digest(const Condition& condition) const;
+  /// Of the gains of the condition's first `steps`, and of all that went into their targets. Empty for none.
+  [[nodiscard]] std::string digest(const Condition& condition, std::size_t steps = SIZE_MAX) const;
 
  private:
   using Use = std::pair<const Condition*, std::size_t>;

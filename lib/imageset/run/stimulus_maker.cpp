@@ -5,7 +5,6 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/imageset/run/provenance.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 #include "stimforge/render/mesh.hpp"
@@ -36,13 +35,15 @@ void add_rect(const std::string& name, const cv::Rect_<Number>& rect, ManifestRo
 }  // namespace
 
 StimulusMaker::StimulusMaker(const Plan& plan, const SetTargets& targets, const Item& item, MeshCache& meshes)
-    : plan_(plan), targets_(targets), item_(item), source_(*item.source), meshes_(meshes) {
-  const std::string bytes = read_file(source_.dataset->path_of(source_.photo()));
-  framed_ =
-      frame_photo(*source_.dataset, source_.instance(), plan.recipe.frame_for(source_.condition), bytes);
+    : plan_(plan),
+      targets_(targets),
+      item_(item),
+      source_(*item.source),
+      meshes_(meshes),
+      digests_(plan, source_, meshes),
+      framed_(frame_photo(*source_.dataset, source_.instance(), plan.recipe.frame_for(source_.condition),
+                          digests_.photo_bytes())) {
   framed_.scene.flags = source_.flags;
-  inputs_digest_ = inputs_digest(source_, bytes);
-  photo_digest_ = sha256(bytes);
   for (const Condition* condition : item.conditions) {
     for (const std::string& prefix : prefixes_of(condition->chain)) ++shared_[prefix].first;
   }
@@ -95,19 +96,11 @@ ManifestRow StimulusMaker::describe(const Condition& condition, const Stage& sta
   if (stage.mesh) row.insert({{"mesh", source_.mesh}, {"mesh_credit", stage.mesh->credit}});
   std::set<std::string> flags = stage.scene.flags;
   for (const Donor* donor : stage.donors) flags.insert(donor->flags.begin(), donor->flags.end());
-  std::string& digest = digests_[{row["donor_image_id"], row["mesh"]}];
-  if (digest.empty())
-    digest =
-        stimulus_inputs_digest(plan_, source_, inputs_digest_, row["donor_image_id"], row["mesh"], meshes_);
-  row["inputs_sha256"] = digest;
-  row["photo_sha256"] = photo_digest_;
+  row["inputs_sha256"] = digests_.inputs(row["donor_image_id"], stage.mesh != nullptr);
+  row["photo_sha256"] = digests_.photo_file();
   std::vector<std::string> of_donors;
-  for (const Donor* donor : stage.donors) {
-    std::string& known = donor_digests_[donor];
-    if (known.empty())
-      known = sha256(read_file(plan_.donor_pool->path_of(plan_.donor_pool->photos[donor->photo])));
-    of_donors.push_back(known);
-  }
+  of_donors.reserve(stage.donors.size());
+  for (const Donor* donor : stage.donors) of_donors.push_back(digests_.donor_file(*donor));
   row["donor_sha256"] = join(of_donors, "|");
   row["flags"] = join_flags(flags);
   row.insert(stage.scene.drawn.begin(), stage.scene.drawn.end());
@@ -137,8 +130,12 @@ Contribution StimulusMaker::measure(const Condition& condition, std::size_t inde
                           fitting_gain(condition.chain, index, stage.scene, random_for(plan_, item_),
                                        supplies_for(condition, stage))};
     }
-    return Contribution{&condition, index, measure_step(condition.chain[index], stage.scene),
-                        describe(condition, stage).at("inputs_sha256")};
+    const FrameOptions frame = plan_.recipe.frame_for(source_.condition);
+    const std::string causes =
+        fmt::format("{} {} {} {} {} {} {}", source_.id, describe(condition, stage).at("inputs_sha256"),
+                    digests_.photo_and_mask(), static_cast<int>(frame.crop), frame.pad.value_or(-1),
+                    prefixes_of(condition.chain)[index], targets_.digest(condition, index));
+    return Contribution{&condition, index, measure_step(condition.chain[index], stage.scene), causes};
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "stimforge/imageset/run/item.hpp"
 #include "stimforge/imageset/run/mesh_cache.hpp"
+#include "stimforge/imageset/run/provenance.hpp"
 #include "stimforge/imageset/run/set_targets.hpp"
 #include "stimforge/imageset/store/manifest.hpp"
 
@@ -25,6 +26,7 @@ class StimulusMaker {
   Stimulus make(const Condition& condition);
   /// What the condition's set-wide step at `index` reads from this item.
   Contribution measure(const Condition& condition, std::size_t index);
+  SourceDigests& digests() { return digests_; }
 
  private:
   /// A scene, with the supplies that went into it.
@@ -43,12 +45,8 @@ class StimulusMaker {
   const Item& item_;
   const Source& source_;
   MeshCache& meshes_;
+  SourceDigests digests_;
   FramedPhoto framed_;
-  std::string inputs_digest_;
-  std::string photo_digest_;
-  std::map<const Donor*, std::string> donor_digests_;
-  /// By donor and mesh.
-  std::map<std::pair<std::string, std::string>, std::string> digests_;
   std::string source_mask_digest_;
   std::map<DonorKind, cv::Mat> donor_pixels_;
   /// By the text of a chain's first steps: how many conditions yet to be made begin so, and their result.

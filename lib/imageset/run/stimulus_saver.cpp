@@ -1,29 +1,12 @@
 #include "stimforge/imageset/run/stimulus_saver.hpp"
 
-#include <opencv2/core.hpp>
-
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/wording.hpp"
 #include "stimforge/imageset/store/file_check.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
-#include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 
 namespace stimforge {
-namespace {
-
-/// Damage leaves the same pixels or none, since a PNG has checksums. An editor leaves other pixels.
-bool is_other_picture(std::string_view found, std::string_view made) {
-  try {
-    const cv::Mat a = decode_image(found).flattened();
-    const cv::Mat b = decode_image(made).pixels;
-    return a.size() != b.size() || a.type() != b.type() || cv::norm(a, b, cv::NORM_INF) > 0;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-}  // namespace
 
 ManifestRow StimulusSaver::save(Stimulus stimulus, const Item& item) {
   ManifestRow& row = stimulus.row;
@@ -32,14 +15,15 @@ ManifestRow StimulusSaver::save(Stimulus stimulus, const Item& item) {
   if (row["mask"] == mask_name(source)) {
     listed["mask_sha256"] = earlier_.source_mask_digest(source);
     // Kept stimuli share the source's mask, which another build might encode differently.
-    if (FileCheck(earlier_.folder()).has(row["mask"], listed["mask_sha256"])) {
+    if (FileCheck(earlier_.folder).has(row["mask"], listed["mask_sha256"])) {
       row["mask_sha256"] = listed["mask_sha256"];
       stimulus.mask_png.clear();
     }
   }
   try {
-    if (!stimulus.mask_png.empty()) write(row.at("mask"), stimulus.mask_png, listed["mask_sha256"]);
+    // The image first, since a later run goes by images to find what a killed one had yet to list.
     write(row.at("filename"), stimulus.png, listed["sha256"]);
+    if (!stimulus.mask_png.empty()) write(row.at("mask"), stimulus.mask_png, listed["mask_sha256"]);
   } catch (const Error& error) {
     throw FatalError(error.what());
   }
@@ -48,17 +32,17 @@ ManifestRow StimulusSaver::save(Stimulus stimulus, const Item& item) {
 
 void StimulusSaver::write(const std::string& name, const std::string& bytes,
                           const std::string& listed_digest) {
-  const Path path = earlier_.folder() / name;
+  const Path path = earlier_.folder / name;
   if (std::filesystem::is_regular_file(path)) {
     // The views of a source share its mask.
     const std::scoped_lock lock(mutex_);
     const std::string found = std::filesystem::exists(path) ? read_file(path) : "";
     if (found == bytes) return;
-    if (sha256(found) != listed_digest && is_other_picture(found, bytes)) {
+    if (sha256(found) != listed_digest && compare_pictures(found, bytes) == Likeness::other) {
       (listed_digest.empty() ? moved_ : retouched_).insert(path.string());
       if (!listed_digest.empty()) return;
       // It may as well be what a killed run made from other inputs.
-      set_aside(earlier_.folder(), name);
+      set_aside(earlier_.folder, name);
     }
   }
   write_file(path, bytes);
@@ -74,7 +58,7 @@ void StimulusSaver::report(const Progress& progress) const {
   if (!moved_.empty()) {
     progress.note(fmt::format(
         "Moved to {}, since they are neither in the manifest nor what the recipe makes: {}.",
-        (earlier_.folder() / set_files::replaced).string(), first_few({moved_.begin(), moved_.end()})));
+        (earlier_.folder / set_files::replaced).string(), first_few({moved_.begin(), moved_.end()})));
   }
 }
 

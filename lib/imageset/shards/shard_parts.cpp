@@ -5,8 +5,9 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
-#include "stimforge/imageset/rerun/recorded_folders.hpp"
 #include "stimforge/imageset/run/set_targets.hpp"
+#include "stimforge/imageset/store/file_check.hpp"
+#include "stimforge/imageset/store/recorded_folders.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/selection/selection_table.hpp"
@@ -96,27 +97,45 @@ ShardParts::Item ShardParts::item(std::size_t index) const {
     return std::ranges::find(part.record.conditions, row.at("condition"));
   };
   if (!std::ranges::is_sorted(item.rows, {}, rank)) std::ranges::sort(item.rows, {}, rank);
+  for (ManifestRow& row : item.rows) {
+    item.files.insert(row.at("filename"));
+    const auto first = mask_digests_.find(row.at("mask"));
+    if (first != mask_digests_.end() && std::exchange(row["mask_sha256"], first->second) != first->second)
+      continue;
+    if (!row.at("mask").empty()) item.files.insert(row.at("mask"));
+  }
   return item;
 }
 
-void ShardParts::check_contents(const std::vector<std::string>& columns, const Progress& progress) const {
+void ShardParts::check_contents(const std::vector<std::string>& columns, const Progress& progress) {
   for (const IndexedSet& part : parts_) {
     if (part.manifest.header() != columns) fail("{}: its columns have been edited", part.manifest.name());
   }
   for (const IndexedSet& part : parts_) verify_files(part, progress);
 
-  // Of the source in hand, whose views may lie in several shards: digests by donor and mesh, and of masks.
+  // Of the source in hand, whose views may lie in several shards: digests by donor and mesh, and its masks.
   std::string source;
   std::map<std::string, std::string> digests;
+  std::map<std::string, std::pair<Path, std::string>> masks;
   std::map<std::string, std::string> targets;
   const auto agrees = [](auto& known, const std::string& key, const std::string& digest) {
     return known.try_emplace(key, digest).first->second == digest;
   };
+  const auto is_same_mask = [&](const std::string& name, const Path& folder, const std::string& digest) {
+    const auto& [first_folder, first_digest] = masks.try_emplace(name, folder, digest).first->second;
+    if (first_digest == digest) return true;
+    mask_digests_[name] = first_digest;
+    return compare_pictures(read_file(folder / name), read_file(first_folder / name)) == Likeness::same;
+  };
   for (std::size_t index = 0; index < items(); ++index) {
-    for (const ManifestRow& row : item(index).rows) {
-      if (std::exchange(source, row.at("source_id")) != row.at("source_id")) digests.clear();
+    const IndexedSet& part = parts_[order_[index].part];
+    for (const ManifestRow& row : part.manifest.rows_of(order_[index].item)) {
+      if (std::exchange(source, row.at("source_id")) != row.at("source_id")) {
+        digests.clear();
+        masks.clear();
+      }
       if (!agrees(digests, row.at("donor_image_id") + '\n' + row.at("mesh"), row.at("inputs_sha256")) ||
-          !agrees(digests, row.at("mask"), row.at("mask_sha256")))
+          !is_same_mask(row.at("mask"), part.folder, row.at("mask_sha256")))
         fail("the shards were made from different photos or outlines of {}", source);
       if (row.contains(target_column) && !agrees(targets, row.at("condition"), row.at(target_column)))
         fail("the shards matched {} to targets from different photos or outlines", row.at("condition"));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <vector>
 
 #include "stimforge/core/progress.hpp"
@@ -15,13 +17,15 @@ class ShardParts {
     Path folder;
     int view;
     std::vector<ManifestRow> rows;
+    /// Those that the set takes from this shard.
+    std::set<std::string> files = {};
   };
 
   /// A shard that is missing, repeated, unfinished or of another set is an error.
   explicit ShardParts(const std::vector<Path>& folders);
 
   /// That no shard is damaged or edited, and that all were made from the same inputs.
-  void check_contents(const std::vector<std::string>& columns, const Progress& progress) const;
+  void check_contents(const std::vector<std::string>& columns, const Progress& progress);
 
   /// In the order of their indices.
   [[nodiscard]] const std::vector<IndexedSet>& parts() const { return parts_; }
@@ -37,6 +41,8 @@ class ShardParts {
 
   std::vector<IndexedSet> parts_;
   std::vector<Place> order_;
+  /// By name, the first hash of a mask that shards from different builds have compressed differently.
+  std::map<std::string, std::string> mask_digests_;
 };
 
 }  // namespace stimforge

@@ -22,4 +22,9 @@ class FileCheck {
   std::map<std::string, std::string> digests_;
 };
 
+enum class Likeness { same, other, damaged };
+/// Of a file's contents and a PNG that was just made. Damage leaves the same pixels or none, since a PNG has
+/// checksums. An editor leaves other pixels.
+Likeness compare_pictures(std::string_view found, std::string_view made);
+
 }  // namespace stimforge

@@ -39,6 +39,7 @@ std::vector<std::string> manifest_columns(const Recipe& recipe) {
       if (const auto kind = donor_of(step); kind && is_by_category(*kind)) add("donor_category");
     }
   }
+  add(key_column);
   return columns;
 }
 

@@ -14,6 +14,8 @@ namespace stimforge {
 const std::vector<std::string>& standard_columns();
 /// The columns of a recipe's manifest: the standard ones, then what its operators draw.
 std::vector<std::string> manifest_columns(const Recipe& recipe);
+/// Holds a StimulusKey.
+inline constexpr const char* key_column = "key";
 
 /// Cells by column name. An absent cell is empty.
 using ManifestRow = std::map<std::string, std::string, std::less<>>;

@@ -54,8 +54,7 @@ bool ManifestIndex::scan_lines(Kind kind) {
     const std::size_t rows_before = rows_;
     if (line.find('\r') != std::string::npos) return false;
     read_csv_records(line, ',', [&](std::size_t, std::span<const std::string> cells) {
-      if (is_plain(cells, header_))
-        add_row(cells[source_column_], cells[view_column_], cells[condition_column_], line.size() + 1);
+      if (is_plain(cells, header_)) add_row(cells[source_column_], cells[view_column_], line.size() + 1);
       return true;
     });
     if (rows_ == rows_before) return false;
@@ -67,16 +66,13 @@ void ManifestIndex::scan_table(Kind kind) {
   rows_ = 0;
   sources_.clear();
   source_numbers_.clear();
-  conditions_.clear();
   runs_.clear();
   std::string text = kind == Kind::journal ? read_file(path_) : read_text(path_);
   if (kind == Kind::journal) text.erase(text.rfind('\n') + 1);
   const Table& table = table_.emplace(Table::parse(text, name(), needed_columns()));
   set_header(table);
   for (std::size_t row = 0; row < table.rows(); ++row)
-    add_row(table.cell(row, source_column_), table.cell(row, view_column_),
-            table.cell(row, condition_column_), 0);
-  length_ = text.size();
+    add_row(table.cell(row, source_column_), table.cell(row, view_column_), 0);
 }
 
 void ManifestIndex::set_header(const Table& table) {
@@ -87,14 +83,11 @@ void ManifestIndex::set_header(const Table& table) {
   }
   source_column_ = table.column("source_id");
   view_column_ = table.column("view");
-  condition_column_ = table.column("condition");
 }
 
-void ManifestIndex::add_row(std::string_view source, std::string_view view, std::string_view condition,
-                            std::uint64_t length) {
+void ManifestIndex::add_row(std::string_view source, std::string_view view, std::uint64_t length) {
   const auto [number, is_new] = source_numbers_.try_emplace(std::string(source), sources_.size());
   if (is_new) sources_.emplace_back(source);
-  conditions_.insert(std::string(condition));
   const std::int64_t counted = parse_integer(without_decimals(view)).value_or(0);
   const int index = counted >= 1 && counted <= max_views ? static_cast<int>(counted) - 1 : -1;
   if (runs_.empty() || runs_.back().source != number->second || runs_.back().view != index)

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -25,10 +24,7 @@ class ManifestIndex {
   [[nodiscard]] std::string name() const { return path_.string(); }
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
-  /// The bytes that were indexed.
-  [[nodiscard]] std::uint64_t length() const { return length_; }
   [[nodiscard]] const std::vector<std::string>& sources() const { return sources_; }
-  [[nodiscard]] const std::set<std::string>& conditions() const { return conditions_; }
 
   [[nodiscard]] std::size_t items() const { return item_starts_.size() - 1; }
   [[nodiscard]] const std::string& source_of(std::size_t item) const {
@@ -58,8 +54,7 @@ class ManifestIndex {
   bool scan_lines(Kind kind);
   void scan_table(Kind kind);
   void set_header(const Table& table);
-  void add_row(std::string_view source, std::string_view view, std::string_view condition,
-               std::uint64_t length);
+  void add_row(std::string_view source, std::string_view view, std::uint64_t length);
   [[nodiscard]] std::span<const Run> runs_of(std::size_t item) const;
   [[nodiscard]] std::size_t first_item_from(std::uint32_t source, int view) const;
 
@@ -69,14 +64,12 @@ class ManifestIndex {
   std::vector<std::string> keys_;
   std::size_t source_column_ = 0;
   std::size_t view_column_ = 0;
-  std::size_t condition_column_ = 0;
   /// Only for a file that is read whole.
   std::optional<Table> table_;
   std::size_t rows_ = 0;
   std::uint64_t length_ = 0;
   std::vector<std::string> sources_;
   std::unordered_map<std::string, std::uint32_t> source_numbers_;
-  std::set<std::string> conditions_;
   std::vector<Run> runs_;
   /// Into `runs_`, and then its size.
   std::vector<std::size_t> item_starts_;

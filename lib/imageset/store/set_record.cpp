@@ -20,7 +20,7 @@ SetRecord read_set_record(const Path& folder) {
   std::string text = read_text(path);
   std::erase(text, '\r');
   TomlSection file = TomlSection::parse(text, path.string());
-  const bool is_earlier_format = read_format_version(file) < format_version;
+  const int format = read_format_version(file);
   TomlSection set = file.section("set");
   const auto conditions = set.list("conditions");
   const auto stimuli = set.integer("stimuli", 0);
@@ -32,7 +32,8 @@ SetRecord read_set_record(const Path& folder) {
           static_cast<std::size_t>(*stimuli),
           *digest,
           with_context(path.string(), [&] { return Shard::parse(set.text("shard").value_or("0/1")); }),
-          is_earlier_format};
+          format,
+          set.list("failed").value_or(std::vector<std::string>())};
 }
 
 std::optional<std::pair<std::string, std::string>> first_difference(const std::string& a,
@@ -47,9 +48,10 @@ std::optional<std::pair<std::string, std::string>> first_difference(const std::s
 void write_set_record(const Path& folder, const SetRecord& record) {
   write_file(
       folder / set_files::recipe,
-      fmt::format("{}{}conditions = {}\nstimuli = {}\nselection_digest = \"{}\"\n{}", record.recipe,
+      fmt::format("{}{}conditions = {}\nstimuli = {}\nselection_digest = \"{}\"\n{}{}", record.recipe,
                   record_heading, toml_list(record.conditions), record.stimuli, record.selection_digest,
-                  record.shard.is_whole() ? "" : fmt::format("shard = \"{}\"\n", record.shard.text())));
+                  record.shard.is_whole() ? "" : fmt::format("shard = \"{}\"\n", record.shard.text()),
+                  record.failed.empty() ? "" : fmt::format("failed = {}\n", toml_list(record.failed))));
 }
 
 SetRecord read_finished_record(const Path& folder, SetExtent extent) {
@@ -61,6 +63,8 @@ SetRecord read_finished_record(const Path& folder, SetExtent extent) {
     fail("{}: the set is unfinished; run the command that makes it again", folder.string());
   return record;
 }
+
+bool SetRecord::is_earlier_format() const { return format && *format < format_version; }
 
 void SetRecord::check_count(const std::string& manifest, std::size_t rows) const {
   if (rows != stimuli) fail("{}: it lists {} stimuli, but the set has {}", manifest, rows, stimuli);

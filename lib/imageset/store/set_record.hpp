@@ -19,9 +19,12 @@ struct SetRecord {
   std::string selection_digest;
   /// The part of the set that the folder holds, and that `stimuli` counts.
   Shard shard = {};
-  /// Whether the recipe states an earlier format version.
-  bool is_earlier_format = false;
+  /// The format version that a stored recipe states.
+  std::optional<int> format = std::nullopt;
+  /// The sources that failed in the last run that came to its end. Only they may change.
+  std::vector<std::string> failed = {};
 
+  [[nodiscard]] bool is_earlier_format() const;
   /// Refuses a manifest that has lost or gained rows.
   void check_count(const std::string& manifest, std::size_t rows) const;
   bool operator==(const SetRecord&) const = default;

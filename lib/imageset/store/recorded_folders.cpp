@@ -1,4 +1,4 @@
-#include "stimforge/imageset/rerun/recorded_folders.hpp"
+#include "stimforge/imageset/store/recorded_folders.hpp"
 
 #include "stimforge/io/toml_section.hpp"
 
