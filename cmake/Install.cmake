@@ -4,13 +4,9 @@ install(TARGETS stimforge)
 install(TARGETS stimforge_library EXPORT stimforge INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
-get_property(modules GLOBAL PROPERTY STIMFORGE_MODULES)
-foreach(module IN LISTS modules)
-  get_target_property(folder stimforge_${module} SOURCE_DIR)
-  install(DIRECTORY "${folder}/" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/stimforge/${module}"
-    FILES_MATCHING PATTERN "*.hpp"
-    # These readers' own headers need simdjson, TBB, HDF5 or assimp, which a user's build does not have.
-    REGEX "/(coco/json_file|coco/records|hdf5_calls|import/paint|import/pose)\\.hpp$" EXCLUDE)
+foreach(name file IN ZIP_LISTS public_headers public_files)
+  cmake_path(GET name PARENT_PATH folder)
+  install(FILES "${file}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/${folder}")
 endforeach()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/stimforge")

@@ -1,5 +1,4 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
-find_dependency(Eigen3 NO_MODULE)
 include("${CMAKE_CURRENT_LIST_DIR}/OpenCV.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/stimforge-targets.cmake")

@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 
+#include "stimforge/core/text.hpp"
 #include "stimforge/decode/labels.hpp"
 #include "stimforge/decode/projection.hpp"
 #include "stimforge/stats/distributions.hpp"

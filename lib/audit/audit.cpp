@@ -67,4 +67,9 @@ Tabulated<Findings> run_audit(const Path& set, const std::optional<Path>& folder
   return {std::move(found), std::move(results)};
 }
 
+Results analyze_set(const Path& set, const std::optional<Path>& folder, const AuditOptions& options,
+                    const Progress& progress) {
+  return run_audit(set, folder, options, progress).named;
+}
+
 }  // namespace stimforge::analysis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stimforge/behavior/trial_options.hpp"
 #include "stimforge/behavior/trials.hpp"
 #include "stimforge/core/random.hpp"
 #include "stimforge/stats/matrix.hpp"
@@ -7,12 +8,6 @@
 
 namespace stimforge::analysis {
 
-/// What a stimulus's accuracy is the mean of. The two are the same in an n-way task.
-enum class Average {
-  /// The share correct against each distractor that it met.
-  cells,
-  trials,
-};
 const Texts& average_names();
 
 /// I1; undefined for a stimulus without trials.

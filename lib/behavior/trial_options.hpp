@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stimforge/decode/roles.hpp"
+#include "stimforge/decode/options.hpp"
 
 namespace stimforge::analysis {
 
@@ -31,5 +31,12 @@ struct TrialOptions {
 };
 
 const Texts& trial_roles();
+
+/// What a stimulus's accuracy is the mean of. The two are the same in an n-way task.
+enum class Average {
+  /// The share correct against each distractor that it met.
+  cells,
+  trials,
+};
 
 }  // namespace stimforge::analysis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stimforge/decode/options.hpp"
 #include "stimforge/stats/factor.hpp"
 #include "stimforge/stats/matrix.hpp"
 
@@ -15,12 +16,6 @@ Matrix signed_targets(const Factor& category, const Indices& rows);
 /// Each row's exponentials, divided by their sum.
 Matrix softmax(Matrix logarithms);
 
-enum class Rule {
-  /// p(target) / (p(target) + p(distractor)); it needs probabilities, and depends on their calibration.
-  ratio,
-  /// 1 if the target scores higher than the distractor; a tie counts as wrong.
-  hard,
-};
 const std::vector<std::string>& rule_names();
 
 /// The two-choice accuracy of each row against each distractor; undefined in the target's own column.

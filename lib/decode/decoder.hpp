@@ -9,30 +9,7 @@
 
 namespace stimforge::analysis {
 
-enum class DecoderKind { svm, ridge, logistic };
 const Texts& decoder_names();
-
-/// Brain-Score's.
-constexpr double default_logistic_cost = 0.001;
-
-struct DecoderOptions {
-  DecoderKind kind = DecoderKind::svm;
-  /// By default, ratio if the decoder gives probabilities, and hard if not.
-  std::optional<Rule> rule = {};
-  /// C: by default, the SVM takes one from the spread of the features.
-  std::optional<double> cost = {};
-  /// Whether the SVM's decision values become probabilities.
-  bool calibrate = true;
-  /// The grid that ridge chooses from.
-  Values penalties = default_penalties;
-  int folds = 5;
-  int repetitions = 10;
-
-  [[nodiscard]] bool gives_probabilities() const;
-  [[nodiscard]] Rule rule_used() const;
-  /// Throws UsageError if the options are out of range, or contradict each other.
-  void check() const;
-};
 
 /// Each matrix has a row for each stimulus and a column for each category. All are means over repetitions.
 struct Decoding {

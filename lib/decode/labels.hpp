@@ -44,14 +44,6 @@ struct LabelTable {
   Texts columns = {};
 };
 
-struct LabelOptions {
-  ColumnNames columns = {};
-  /// Columns that are variables of the design. Any column `factor_NAME` is one already, called NAME.
-  Texts factors = {};
-  /// Declares that no two stimuli are versions of one photo, where no column gives sources.
-  bool independent = false;
-};
-
 const Texts& label_roles();
 LabelTable read_labels(const Table& table, const LabelOptions& options = {});
 

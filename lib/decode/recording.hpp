@@ -4,15 +4,10 @@
 
 #include "stimforge/arrays/array.hpp"
 #include "stimforge/core/random.hpp"
+#include "stimforge/decode/options.hpp"
 #include "stimforge/stats/matrix.hpp"
 
 namespace stimforge::analysis {
-
-/// Milliseconds after stimulus onset, the end excluded.
-struct Window {
-  double start = 70;
-  double end = 170;
-};
 
 /// From its start and its end.
 Window parse_window(const Texts& ends);
@@ -30,11 +25,6 @@ struct Recording {
   [[nodiscard]] int sites() const { return static_cast<int>(responses.shape[1]); }
   /// Whether the window begins and ends on bin edges.
   [[nodiscard]] bool covers(const Window& window) const;
-};
-
-struct TimeAxis {
-  double first_bin_start = 0;
-  double bin_width = 1;
 };
 
 /// Several time bins need `axis`, unless the array has the coordinates time_bin_start and time_bin_end.
@@ -63,12 +53,6 @@ Values site_reliability(const Matrix& responses, const TrialHalves& halves);
 /// Its mean over random splits.
 Values site_reliability(const Matrix& responses, const TrialGroups& trials, int splits, const Random& random);
 
-struct SiteSelection {
-  /// Keeps this many of the most reliable sites.
-  std::optional<int> count = {};
-  /// Keeps the sites whose reliability is above this.
-  std::optional<double> threshold = {};
-};
 /// In their original order. Too few is an error.
 Indices select_sites(ValueView reliabilities, const SiteSelection& selection);
 

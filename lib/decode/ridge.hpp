@@ -12,8 +12,6 @@ struct RidgeFit {
   Values errors;
 };
 
-inline const Values default_penalties = {1e-4, 1e-3, 0.01, 0.1, 1, 10};
-
 /// Ridge regression with a free intercept. One penalty serves all targets: the first with the least error.
 RidgeFit fit_ridge(Matrix features, Matrix targets, const Values& penalties);
 

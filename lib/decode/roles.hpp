@@ -3,13 +3,10 @@
 #include <map>
 
 #include "stimforge/arrays/array.hpp"
+#include "stimforge/decode/options.hpp"
 #include "stimforge/io/table.hpp"
 
 namespace stimforge::analysis {
-
-/// Which column plays each role, where it is not the column of that name. "a+b" joins two columns, and
-/// "@file" and "@folder" stand for the name of the table's file and of its folder.
-using ColumnNames = std::map<std::string, std::string>;
 
 /// From "role=name" words.
 ColumnNames parse_column_names(const Texts& assignments, const Texts& roles);

@@ -127,7 +127,7 @@ void export_set(const Path& set, const Path& folder, const ExportOptions& option
   const Format& format = find_format(options);
   // A slip in the task should not have to wait for every image to be verified.
   if (format.is_task) load_task(options.task);
-  verify_files(IndexedSet(set), progress);
+  verify_files(set, progress);
   const Imageset imageset(set);
   if (is_vacant(folder) || fs::exists(folder / staging_folder))
     return write_whole(

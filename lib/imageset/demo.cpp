@@ -1,5 +1,6 @@
 #include "stimforge/imageset/demo.hpp"
 
+#include "stimforge/core/embedded.hpp"
 #include "stimforge/imageset/recipe_file.hpp"
 #include "stimforge/io/temporary_folder.hpp"
 

@@ -5,6 +5,7 @@
 #include "stimforge/dataset/folder.hpp"
 #include "stimforge/dataset/own_mask.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {

@@ -6,7 +6,7 @@
 
 #include "stimforge/core/progress.hpp"
 #include "stimforge/core/scene.hpp"
-#include "stimforge/imageset/store/set_record.hpp"
+#include "stimforge/imageset/shard.hpp"
 #include "stimforge/io/table.hpp"
 
 namespace stimforge {

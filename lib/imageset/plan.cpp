@@ -8,10 +8,12 @@
 #include "stimforge/dataset/annotations.hpp"
 #include "stimforge/dataset/download/photo_downloader.hpp"
 #include "stimforge/dataset/folder.hpp"
+#include "stimforge/dataset/license.hpp"
 #include "stimforge/imageset/store/other_set.hpp"
 #include "stimforge/imageset/store/selection_origin.hpp"
 #include "stimforge/selection/donors.hpp"
 #include "stimforge/selection/selection.hpp"
+#include "stimforge/selection/selection_table.hpp"
 #include "stimforge/selection/source_ids.hpp"
 
 namespace stimforge {
@@ -191,7 +193,7 @@ class Planner {
     const Overrides all_overrides = earlier_ ? combined(overrides, earlier_->overrides) : overrides;
     plan_.recipe.name_pattern = all_overrides.name_pattern.value_or(plan_.recipe.name_pattern);
     dataset_ = std::make_shared<const Dataset>(read_sources(inputs_, plan_.recipe.name_pattern, progress_));
-    plan_.recipe.frame = plan_.recipe.frame.for_sources(dataset_->kind);
+    plan_.recipe.frame = for_sources(plan_.recipe.frame, dataset_->kind);
     std::set<std::string> listed_ids;
     for (const SelectionRow& row : rows_) listed_ids.insert(row.source_id);
     if (!earlier_) adopt_shape(rows_, *dataset_, plan_.recipe.select);

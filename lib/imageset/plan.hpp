@@ -8,7 +8,6 @@
 
 #include "stimforge/core/progress.hpp"
 #include "stimforge/imageset/recipe.hpp"
-#include "stimforge/selection/selection_table.hpp"
 #include "stimforge/selection/source.hpp"
 
 namespace stimforge {

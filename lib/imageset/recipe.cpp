@@ -6,6 +6,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/io/sha256.hpp"
+#include "stimforge/selection/frame.hpp"
 
 namespace stimforge {
 
@@ -51,7 +52,7 @@ FrameOptions Recipe::frame_for(const std::string& condition) const {
       std::ranges::find(conditions, condition, &Condition::name)->collection.value();
   options.crop = collection.crop;
   options.pad = collection.pad;
-  return options.for_sources(Dataset::Kind::images);
+  return for_sources(options, Dataset::Kind::images);
 }
 
 std::vector<const Condition*> Recipe::find_conditions(const std::vector<std::string>& names) const {

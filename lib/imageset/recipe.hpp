@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "stimforge/imageset/recipes/factors.hpp"
+#include "stimforge/io/file.hpp"
 #include "stimforge/operator/chain.hpp"
-#include "stimforge/selection/donor_pool.hpp"
+#include "stimforge/selection/options.hpp"
 
 namespace stimforge {
 
@@ -16,6 +18,21 @@ constexpr int max_per_category = 10'000'000;
 
 /// A condition's part of a stimulus id: "BlurredContext", "Graded0p1".
 std::string condition_code(const std::string& name);
+
+/// A factor's column in a manifest is this and its name.
+inline constexpr std::string_view factor_prefix = "factor_";
+
+/// A condition's level of one factor.
+struct Level {
+  std::string factor;
+  std::string value;
+  /// While a recipe is being read: the operator, if the factor is only named after its parameter.
+  std::string parameter_of = {};
+  /// While a recipe is being read: whether add_family() gave it.
+  bool is_family = false;
+
+  [[nodiscard]] std::string column() const { return std::string(factor_prefix) + factor; }
+};
 
 /// Images that the user collected for one condition, in place of the set's sources.
 struct Collection {

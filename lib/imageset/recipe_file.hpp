@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
-#include "stimforge/core/embedded.hpp"
 #include "stimforge/imageset/recipe.hpp"
 #include "stimforge/io/toml_section.hpp"
 
@@ -12,8 +12,8 @@ namespace stimforge {
 /// Of recipes and imagesets. Later releases open every earlier version.
 constexpr int format_version = 3;
 
-/// The files of assets/recipes.
-const EmbeddedFiles& builtin_recipes();
+/// Their texts, by file name.
+const std::map<std::string_view, std::string_view>& builtin_recipes();
 std::string_view builtin_recipe(const std::string& name);
 
 /// A built-in recipe by name, or else a TOML file.

@@ -24,4 +24,6 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
+enum class SetExtent { whole, whole_or_shard };
+
 }  // namespace stimforge

@@ -12,6 +12,7 @@
 #include "stimforge/imageset/run/parallel_progress.hpp"
 #include "stimforge/imageset/run/runner.hpp"
 #include "stimforge/imageset/store/file_check.hpp"
+#include "stimforge/imageset/store/manifest_index.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/selection/selection_table.hpp"
 
@@ -127,9 +128,7 @@ std::vector<std::string> differing_columns(const ManifestRow& listed, const Mani
   return differing;
 }
 
-}  // namespace
-
-void verify_files(const IndexedSet& set, const Progress& progress) {
+void check_files(const IndexedSet& set, const Progress& progress) {
   Texts categories;
   for (const SelectionRow& row : read_selection(set.folder / set_files::selection)) {
     if (row.veto == SelectionRow::Veto::none) categories[row.source_id] = row.category;
@@ -160,8 +159,7 @@ void verify_files(const IndexedSet& set, const Progress& progress) {
   faults.finish(set.folder);
 }
 
-void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& registry,
-                    const Progress& progress) {
+void check_rebuild(const IndexedSet& set, Inputs inputs, const Registry& registry, const Progress& progress) {
   inputs.selection = set.folder / set_files::selection;
   const Plan plan = make_plan(load_recipe(set.folder / set_files::recipe, registry), inputs);
   const auto conditions = plan.recipe.find_conditions(set.record.conditions);
@@ -195,13 +193,23 @@ void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& regist
   faults.finish(set.folder, failures.sources.size() + failures.conditions.size());
 }
 
+}  // namespace
+
+void verify_files(const Path& folder, const Progress& progress, SetExtent extent) {
+  check_files(IndexedSet(folder, extent), progress);
+}
+
+void verify_rebuild(const Path& folder, Inputs inputs, const Registry& registry, const Progress& progress) {
+  check_rebuild(IndexedSet(folder), std::move(inputs), registry, progress);
+}
+
 VerifySummary verify(const Path& folder, const Inputs& inputs, const Registry& registry,
                      const Progress& progress) {
   const IndexedSet set(folder);
-  verify_files(set, progress);
+  check_files(set, progress);
   const bool gives_sources = inputs.download || !inputs.annotations.empty() || !inputs.images.empty() ||
                              !inputs.meshes.empty() || !inputs.backgrounds.empty();
-  if (gives_sources) verify_rebuild(set, inputs, registry, progress);
+  if (gives_sources) check_rebuild(set, inputs, registry, progress);
   return {set.manifest.rows(), gives_sources};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "stimforge/imageset/imageset.hpp"
 #include "stimforge/imageset/plan.hpp"
-#include "stimforge/imageset/store/manifest_index.hpp"
 
 namespace stimforge {
 
@@ -18,10 +18,10 @@ VerifySummary verify(const Path& folder, const Inputs& inputs, const Registry& r
 
 /// That every file is there with its listed hash, that there are no others among them, and that each row's
 /// names agree with each other and with the selection.
-void verify_files(const IndexedSet& set, const Progress& progress = {});
+void verify_files(const Path& folder, const Progress& progress = {}, SetExtent extent = SetExtent::whole);
 
-/// That the set's own recipe and selection, run on these sources, give the same bytes and the same manifest.
-void verify_rebuild(const IndexedSet& set, Inputs inputs, const Registry& registry,
+/// That the set's own recipe and selection, run on these sources, give the same pixels and the same manifest.
+void verify_rebuild(const Path& folder, Inputs inputs, const Registry& registry,
                     const Progress& progress = {});
 
 }  // namespace stimforge

@@ -58,6 +58,14 @@ class Sheet {
 /// By the name of each one's file, without the ending.
 using Sheets = std::map<std::string, Sheet>;
 
+/// The numbers of an analysis by name, as its files hold them and as Python returns them.
+struct Results {
+  Fields summary;
+  Sheets tables = {};
+  /// Short tables that are part of the summary.
+  std::vector<std::pair<std::string, Sheet>> lists = {};
+};
+
 /// A JSON object. Each sheet becomes a list of objects, under its name.
 std::string to_json(const Fields& fields, const std::vector<std::pair<std::string, Sheet>>& lists = {});
 

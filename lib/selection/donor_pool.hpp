@@ -12,15 +12,6 @@
 
 namespace stimforge {
 
-struct DonorOptions {
-  /// For each category, others that could be mistaken for it.
-  std::map<std::string, std::vector<std::string>> lookalikes;
-  /// A photo in which one object covers more than this is a close-up.
-  double max_object_share = 0.4;
-  /// A photo in which less than this shows any detail is plain.
-  double min_structure = 0.2;
-};
-
 /// The photos that may serve as donors, and how well each suits a category.
 class DonorPool {
  public:

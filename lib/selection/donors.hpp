@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "stimforge/core/random.hpp"
+#include "stimforge/dataset/license.hpp"
 #include "stimforge/selection/donor_pool.hpp"
 #include "stimforge/selection/source.hpp"
 

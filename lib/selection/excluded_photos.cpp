@@ -1,11 +1,11 @@
-#include "stimforge/selection/excluded_photos.hpp"
-
 #include <algorithm>
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/dataset.hpp"
 #include "stimforge/dataset/download/http.hpp"
 #include "stimforge/io/sha256.hpp"
+#include "stimforge/selection/options.hpp"
 
 namespace stimforge {
 namespace {

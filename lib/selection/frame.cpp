@@ -68,12 +68,11 @@ cv::Mat framed_image(const Picture& picture, const Photo& photo, const cv::Rect2
 
 }  // namespace
 
-FrameOptions FrameOptions::for_sources(Dataset::Kind kind) const {
-  FrameOptions decided = *this;
+FrameOptions for_sources(FrameOptions frame, Dataset::Kind kind) {
   const bool is_folder = kind == Dataset::Kind::images;
-  if (crop == Crop::automatic) decided.crop = is_folder ? Crop::whole : Crop::center;
-  if (!is_folder) decided.pad = pad.value_or(mid_gray);
-  return decided;
+  if (frame.crop == Crop::automatic) frame.crop = is_folder ? Crop::whole : Crop::center;
+  if (!is_folder) frame.pad = frame.pad.value_or(mid_gray);
+  return frame;
 }
 
 cv::Rect2d frame_window(const FrameOptions& frame, cv::Size photo, const cv::Rect& object) {

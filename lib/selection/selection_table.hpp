@@ -11,26 +11,6 @@
 
 namespace stimforge {
 
-/// A row of selection.csv, perhaps edited.
-struct SelectionRow {
-  enum class Veto { none, asked, replaced };
-  std::string where;
-  Veto veto = Veto::none;
-  std::string category;
-  std::string condition;
-  std::string image_id;
-  std::string annotation_id;
-  /// An id is empty where a donor is vetoed, so that another is chosen.
-  std::map<DonorKind, std::vector<std::string>> donors;
-  std::string mesh;
-  std::string source_id;
-  std::string selected_with;
-  /// They may be no source's donors.
-  std::vector<std::string> vetoed_donors = {};
-  /// The names and cells of the columns that the user has added.
-  std::vector<std::pair<std::string, std::string>> notes = {};
-};
-
 std::vector<SelectionRow> read_selection(const Path& path);
 
 /// Of all the rows.

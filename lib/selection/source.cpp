@@ -2,6 +2,8 @@
 
 #include "stimforge/core/box_fill.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/dataset.hpp"
+#include "stimforge/dataset/license.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 
@@ -18,6 +20,10 @@ cv::Mat read_donor(const Dataset& pool, const Donor& donor, bool gray) {
   if (donor.erased.empty()) return read_image(pool.path_of(photo), {.gray = gray}).flattened();
   return tiled_over(read_image(pool.path_of(photo), {gray, photo.size}).flattened(), donor.erased);
 }
+
+const Instance& Source::instance() const { return dataset->instances[instance_index]; }
+
+const Photo& Source::photo() const { return dataset->photo_of(instance()); }
 
 LicenseTerms Source::terms_with(const Dataset* pool, const std::set<DonorKind>& kinds, int view) const {
   LicenseTerms terms = license_terms(photo().license);

@@ -1,16 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "stimforge/dataset/dataset.hpp"
-#include "stimforge/dataset/license.hpp"
 #include "stimforge/operator/supplies.hpp"
 
 namespace stimforge {
+
+struct Dataset;
+struct Instance;
+struct LicenseTerms;
+struct Photo;
 
 struct Donor {
   /// A photo id in the donor pool.
@@ -50,11 +56,31 @@ struct Source {
   /// The set's other categories that are in its frame.
   std::set<std::string> other_categories = {};
 
-  [[nodiscard]] const Instance& instance() const { return dataset->instances[instance_index]; }
-  [[nodiscard]] const Photo& photo() const { return dataset->photo_of(instance()); }
+  [[nodiscard]] const Instance& instance() const;
+  [[nodiscard]] const Photo& photo() const;
   /// Of its photo together with its donors of these kinds, in one view.
   [[nodiscard]] LicenseTerms terms_with(const Dataset* pool, const std::set<DonorKind>& kinds,
                                         int view) const;
+};
+
+/// A row of selection.csv, perhaps edited.
+struct SelectionRow {
+  enum class Veto { none, asked, replaced };
+  std::string where;
+  Veto veto = Veto::none;
+  std::string category;
+  std::string condition;
+  std::string image_id;
+  std::string annotation_id;
+  /// An id is empty where a donor is vetoed, so that another is chosen.
+  std::map<DonorKind, std::vector<std::string>> donors;
+  std::string mesh;
+  std::string source_id;
+  std::string selected_with;
+  /// They may be no source's donors.
+  std::vector<std::string> vetoed_donors = {};
+  /// The names and cells of the columns that the user has added.
+  std::vector<std::pair<std::string, std::string>> notes = {};
 };
 
 /// Of the photo's file, given its digest, and of the outlines that may make up the mask.

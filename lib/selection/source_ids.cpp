@@ -5,6 +5,7 @@
 #include <map>
 
 #include "stimforge/core/text.hpp"
+#include "stimforge/dataset/dataset.hpp"
 
 namespace stimforge {
 namespace {

@@ -23,4 +23,8 @@ Tabulated<BehaviorResults> run_behavior(BehaviorRequest request, const std::opti
   return {std::move(results), std::move(named)};
 }
 
+Results analyze_trials(BehaviorRequest request, const std::optional<Path>& folder, const Progress& progress) {
+  return run_behavior(std::move(request), folder, progress).named;
+}
+
 }  // namespace stimforge::analysis

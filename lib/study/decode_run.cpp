@@ -125,4 +125,8 @@ Tabulated<DecodingResults> run_decode(DecodeRequest request, const std::optional
   return {std::move(results), std::move(named)};
 }
 
+Results analyze_features(DecodeRequest request, const std::optional<Path>& folder, const Progress& progress) {
+  return run_decode(std::move(request), folder, progress).named;
+}
+
 }  // namespace stimforge::analysis

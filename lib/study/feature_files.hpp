@@ -2,7 +2,7 @@
 
 #include "stimforge/core/progress.hpp"
 #include "stimforge/decode/labels.hpp"
-#include "stimforge/study/feature_reading.hpp"
+#include "stimforge/decode/options.hpp"
 #include "stimforge/study/responses.hpp"
 #include "stimforge/study/runs.hpp"
 

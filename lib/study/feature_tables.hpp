@@ -1,9 +1,9 @@
 #pragma once
 
 #include "stimforge/core/progress.hpp"
+#include "stimforge/decode/options.hpp"
 #include "stimforge/io/table.hpp"
 #include "stimforge/stats/values.hpp"
-#include "stimforge/study/feature_reading.hpp"
 
 namespace stimforge::analysis {
 

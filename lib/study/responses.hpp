@@ -5,14 +5,6 @@
 
 namespace stimforge::analysis {
 
-struct RecordingOptions {
-  std::optional<TimeAxis> time = {};
-  std::optional<Window> window = {};
-  /// Keeps the sites whose `region` coordinate is this.
-  std::string region = {};
-  SiteSelection selection = {};
-};
-
 /// A recording, averaged over its window and narrowed to its chosen sites.
 struct Responses {
   Recording recording;

@@ -4,7 +4,7 @@
 
 #include "stimforge/arrays/array.hpp"
 #include "stimforge/io/table.hpp"
-#include "stimforge/report/results.hpp"
+#include "stimforge/report/sheet.hpp"
 
 // What a run takes, from a file or from memory, and what it gives back.
 

@@ -3,7 +3,7 @@
 #include "stimforge/arrays/array.hpp"
 #include "stimforge/core/progress.hpp"
 #include "stimforge/features/features.hpp"
-#include "stimforge/imageset/store/manifest.hpp"
+#include "stimforge/imageset/imageset.hpp"
 #include "stimforge/report/sheet.hpp"
 
 // An imageset as features. Each array has a row for each stimulus, labelled with its id.

@@ -16,7 +16,7 @@ Imageset verified_set(const Path& folder, const Progress& progress) {
         "fault",
         fault, folder.string());
   };
-  verify_files(IndexedSet(folder), {progress.advance, refuse});
+  verify_files(folder, {progress.advance, refuse});
   return Imageset(folder);
 }
 

@@ -36,8 +36,8 @@ TEST_CASE_FIXTURE(OwnImages,
   // The one whose donor is no longer reused gets a new row.
   CHECK(run(vetoed, out).kept == 5);
   CHECK(contents_of(out / "images") == images);
-  verify_files(IndexedSet(out));
-  verify_rebuild(IndexedSet(out), with_scenes, builtin_operators());
+  verify_files(out);
+  verify_rebuild(out, with_scenes, builtin_operators());
 }
 
 TEST_CASE_FIXTURE(OwnImages,
@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(OwnImages,
   check_mentions(error_of([&] { run(plain, out); }), {"swapped", "--backgrounds"});
   CHECK_FALSE(fs::exists(out));
   CHECK(run(plain, out, {"full"}).stimuli == 4);
-  verify_rebuild(IndexedSet(out), plain, builtin_operators());
+  verify_rebuild(out, plain, builtin_operators());
   CHECK(run(with_scenes, out).kept == 4);
   check_is_as_new(with_scenes);
   check_mentions(error_of([&] { run(plain, out, {"full"}); }), {"swapped", "--backgrounds"});

@@ -4,6 +4,7 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/imageset/merge.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/selection/selection_table.hpp"
 
@@ -103,6 +104,8 @@ TEST_CASE("shards of format version 2 are merged and extended, and join those of
   }
   SUBCASE("with one made anew") {
     fs::remove_all(shards[1]);
+    const Path selection = shards[0] / set_files::selection;
+    write_file(selection, replaced(read_file(selection), ",size_deg,", ",former_column,"));
     CHECK(generate(plan(""), shards[0], {}, {}, {0, 2}).kept == 3);
     generate(plan(""), shards[1], {}, {}, {1, 2});
     CHECK(merge_shards(shards, set, builtin_operators()) == 4);

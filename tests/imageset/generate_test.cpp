@@ -134,22 +134,20 @@ TEST_CASE_FIXTURE(SmallSet,
                   "verify finds changed, missing and stray files, and a rebuild finds a changed label") {
   generate(plan(), scratch / "moved");
   fs::rename(scratch / "moved", out);
-  verify_files(IndexedSet(out));
-  verify_rebuild(IndexedSet(out), inputs_of(coco), builtin_operators());
+  verify_files(out);
+  verify_rebuild(out, inputs_of(coco), builtin_operators());
 
   const std::string manifest = read_file(out / set_files::manifest);
   write_file(out / set_files::manifest, replaced(manifest, "full,bear", "full,dog"));
-  check_mentions(error_of([&] { verify_files(IndexedSet(out)); }), {"faults: 1"});
-  CHECK_FALSE(error_of([&] {
-                verify_rebuild(IndexedSet(out), inputs_of(coco), builtin_operators(), progress);
-              }).empty());
+  check_mentions(error_of([&] { verify_files(out); }), {"faults: 1"});
+  CHECK_FALSE(error_of([&] { verify_rebuild(out, inputs_of(coco), builtin_operators(), progress); }).empty());
   write_file(out / set_files::manifest, manifest.substr(0, manifest.rfind("dog4Textured,")));
   check_mentions(error_of([&] { Imageset{out}; }), {"23 stimuli", "24"});
 
   write_file(out / set_files::manifest, manifest);
   append_file(out / "images/bear1Full.png", "x");
   fs::rename(out / "masks/dog3.png", out / "images/stray.png");
-  check_mentions(error_of([&] { verify_files(IndexedSet(out), progress); }), {"faults: 3"});
+  check_mentions(error_of([&] { verify_files(out, progress); }), {"faults: 3"});
   check_mentions(notes,
                  {"another category", "bear1Full.png differs", "dog3.png is missing", "stray.png is not in"});
   fs::remove(out / "images/stray.png");
@@ -243,7 +241,7 @@ TEST_CASE("odd category names stay text in the manifest and the gallery, and ids
   }
   CHECK(read_file(scratch / set_files::manifest).find(",=1+2") == std::string::npos);
   CHECK(read_file(scratch / set_files::gallery).find("<b>bear") == std::string::npos);
-  verify_rebuild(IndexedSet(set.folder()), inputs_of(coco), builtin_operators());
+  verify_rebuild(set.folder(), inputs_of(coco), builtin_operators());
 }
 
 TEST_CASE_FIXTURE(SmallSet,
@@ -263,7 +261,7 @@ TEST_CASE_FIXTURE(SmallSet,
   CHECK(set.mask_path(25).empty());
   CHECK(max_difference(set.load(24).mask.rowRange(24, 72), blob_mask({96, 48})) == 0);
   CHECK(set.load(24).image.at<float>(0, 0) == doctest::Approx(255));
-  verify_rebuild(IndexedSet(set.folder()), inputs_of(coco), builtin_operators());
+  verify_rebuild(set.folder(), inputs_of(coco), builtin_operators());
   fs::copy(own, scratch / "moved", fs::copy_options::recursive);
   CHECK(generate(
             make_plan(recipe_of(small_recipe + replaced(collected, own, scratch / "moved")), inputs_of(coco)),

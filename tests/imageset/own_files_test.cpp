@@ -35,7 +35,7 @@ struct OwnFiles {
 TEST_CASE_FIXTURE(OwnFiles, "a category may be named like a number, and a veto may be saved as one") {
   add(own / "1.0/a.png");
   generate(plan(), out);
-  CHECK(error_of([&] { verify_files(IndexedSet(out)); }).empty());
+  CHECK(error_of([&] { verify_files(out); }).empty());
   write_file(scratch / "chosen.csv", "annotation_id,veto\n7.0,1.0\n8,\n");
   const SelectionRow row = read_selection(scratch / "chosen.csv").front();
   CHECK(row.annotation_id == "7");
@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(OwnFiles, "a set with a collection is merged, and verified aft
   const Path moved = scratch / "deeper/moved";
   fs::rename(scratch / "project", moved);
   CHECK(error_of([&] {
-          verify_rebuild(IndexedSet(moved / "out"), {.images = moved / "own"}, builtin_operators());
+          verify_rebuild(moved / "out", {.images = moved / "own"}, builtin_operators());
         }).empty());
 }
 

@@ -4,6 +4,7 @@
 #include "stimforge/core/parallel.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/imageset/store/manifest.hpp"
+#include "stimforge/selection/frame.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::test {

@@ -4,6 +4,7 @@
 
 #include "imageset/own_images.hpp"
 #include "stimforge/core/random.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 
 namespace stimforge::test {
 namespace {

@@ -2,6 +2,7 @@
 #include "imageset/own_images.hpp"
 #include "stimforge/imageset/review/contact_sheet.hpp"
 #include "stimforge/io/table.hpp"
+#include "stimforge/selection/selection_table.hpp"
 
 namespace stimforge::test {
 namespace {

@@ -1,6 +1,7 @@
 #include <opencv2/core.hpp>
 
 #include "sets.hpp"
+#include "stimforge/dataset/dataset.hpp"
 #include "stimforge/imageset/merge.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/image.hpp"
@@ -54,7 +55,7 @@ TEST_CASE("steps that read the same share one target, across conditions and view
     CHECK(max_difference(first.try_emplace(condition == "apart", sorted).first->second, sorted) == 0);
   }
   CHECK(max_difference(first.at(true), first.at(false)) > 10);
-  verify_rebuild(IndexedSet(set.folder()), inputs_of(study.coco), builtin_operators());
+  verify_rebuild(set.folder(), inputs_of(study.coco), builtin_operators());
 }
 
 TEST_CASE("shards and subsets of conditions agree on the targets") {

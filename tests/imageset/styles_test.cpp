@@ -47,7 +47,7 @@ TEST_CASE("meshes alone give views, and a condition that cannot show one is an e
   CHECK(set.cell(0, "category") == "face");
   CHECK(set.cell(0, "mesh") == "face/wedge.obj");
   CHECK(set.cell(0, "background_id") != set.cell(6, "background_id"));
-  verify_rebuild(IndexedSet(set.folder()), inputs, builtin_operators());
+  verify_rebuild(set.folder(), inputs, builtin_operators());
   check_mentions(
       error_of([&] { generate(small_plan("styles", inputs), scratch / "photos", {"coco_color"}); }),
       {"failed"});

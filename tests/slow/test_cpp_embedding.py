@@ -25,13 +25,11 @@ def test_find_package(installed, tmp_path):
     check_outside_project(tmp_path, f"-DCMAKE_PREFIX_PATH={installed}")
 
 
-def test_the_installed_headers_are_complete(installed, tmp_path):
-    headers = sorted(path.relative_to(installed / "include") for path in installed.rglob("*.hpp"))
-    (tmp_path / "all.cpp").write_text("".join(f"#include <{header}>\n" for header in headers))
-    folders = [installed / "include", "/usr/include/opencv4", "/usr/include/eigen3"]
-    used = run("g++", "-std=c++20", "-M", *(f"-I{folder}" for folder in folders), tmp_path / "all.cpp")
-    assert "stimforge/decode/decoder.hpp" in used
-    assert not [name for name in ("tbb/", "nlohmann/", "simdjson", "embree", "toml++", "hdf5.h") if name in used]
+def test_the_umbrella_header_uses_just_the_installed_ones(installed):
+    folders = [installed / "include", "/usr/include/opencv4"]
+    umbrella = installed / "include/stimforge/stimforge.hpp"
+    used = run("g++", "-std=c++20", "-M", *(f"-I{folder}" for folder in folders), "-xc++", umbrella).split()
+    assert {name for name in used if name.startswith(str(installed))} == set(map(str, installed.rglob("*.hpp")))
 
 
 def test_fetch_content(tmp_path):

@@ -8,6 +8,7 @@
 #include "stimforge/spectral/texture/covariance.hpp"
 #include "stimforge/spectral/texture/extend.hpp"
 #include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/spectral/texture/moments.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 

@@ -1,5 +1,6 @@
 #include "stimforge/study/analyze.hpp"
 
+#include "stimforge/report/report.hpp"
 #include "support/command.hpp"
 #include "support/console.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "counts.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/report/report.hpp"
 #include "support/console.hpp"
 #include "trial_reading.hpp"
 

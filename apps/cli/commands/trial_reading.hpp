@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "stimforge/behavior/trial_options.hpp"
+#include "stimforge/decode/roles.hpp"
 #include "support/command.hpp"
 
 // What the commands that read trials share.

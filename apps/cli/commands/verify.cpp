@@ -14,7 +14,7 @@ Command verify_command() {
          const VerifySummary summary =
              verify(arguments.text("SET"), source_inputs(arguments), builtin_operators(), console_progress());
          say(fmt::format("All {} stimuli and their masks match the manifest.", summary.stimuli));
-         if (summary.is_rebuilt) say("Rebuilding them from their sources gives the same bytes.");
+         if (summary.is_rebuilt) say("Rebuilding them from their sources gives the same pixels.");
        }});
 }
 

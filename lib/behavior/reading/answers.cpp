@@ -5,6 +5,7 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/wording.hpp"
+#include "stimforge/decode/roles.hpp"
 #include "stimforge/decode/spelling.hpp"
 
 namespace stimforge::analysis {

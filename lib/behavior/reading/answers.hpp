@@ -4,6 +4,7 @@
 
 #include "stimforge/behavior/reading/columns.hpp"
 #include "stimforge/core/progress.hpp"
+#include "stimforge/io/table.hpp"
 
 namespace stimforge::analysis {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stimforge/behavior/trial_options.hpp"
+#include "stimforge/decode/roles.hpp"
 #include "stimforge/stats/factor.hpp"
 
 namespace stimforge::analysis {

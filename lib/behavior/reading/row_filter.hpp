@@ -3,6 +3,7 @@
 #include <set>
 
 #include "stimforge/behavior/reading/columns.hpp"
+#include "stimforge/io/table.hpp"
 
 namespace stimforge::analysis {
 

@@ -2,6 +2,7 @@
 
 #include "stimforge/behavior/reading/answers.hpp"
 #include "stimforge/behavior/reading/row_filter.hpp"
+#include "stimforge/io/table.hpp"
 
 namespace stimforge::analysis {
 

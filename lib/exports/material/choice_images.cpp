@@ -8,6 +8,7 @@
 #include "stimforge/core/wording.hpp"
 #include "stimforge/exports/material/roles.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 

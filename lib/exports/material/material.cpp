@@ -12,6 +12,7 @@
 #include "stimforge/exports/material/choice_images.hpp"
 #include "stimforge/exports/material/roles.hpp"
 #include "stimforge/exports/numbering.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 #include "stimforge/io/sha256.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 

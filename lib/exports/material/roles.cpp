@@ -6,6 +6,7 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/imageset/store/role.hpp"
 #include "stimforge/imageset/store/set_folder.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 #include "stimforge/io/toml_section.hpp"
 
 namespace stimforge {

@@ -4,26 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "stimforge/imageset/recipe.hpp"
+
 // The factors of a design. They label a set's conditions, and change no stimulus.
 
 namespace stimforge {
-
-struct Condition;
-
-/// A factor's column in a manifest is this and its name.
-inline constexpr std::string_view factor_prefix = "factor_";
-
-/// A condition's level of one factor.
-struct Level {
-  std::string factor;
-  std::string value;
-  /// While a recipe is being read: the operator, if the factor is only named after its parameter.
-  std::string parameter_of = {};
-  /// While a recipe is being read: whether add_family() gave it.
-  bool is_family = false;
-
-  [[nodiscard]] std::string column() const { return std::string(factor_prefix) + factor; }
-};
 
 /// In lower case, since tables ignore the case of a column's name. An error unless it can be part of one.
 std::string factor_name(std::string_view written);

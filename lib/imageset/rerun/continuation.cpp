@@ -47,7 +47,9 @@ class Comparison {
     const bool is_edited = std::ranges::any_of(selection_, [](const SelectionRow& row) {
       return row.veto != Veto::none || !row.notes.empty() || !row.vetoed_donors.empty();
     });
-    result_.writes_selection = selects_otherwise || selection_.empty() ||
+    // Shards are merged only if their files are equal, and the columns have changed between releases.
+    const bool is_earlier_shard = old_.is_earlier_format() && !old_.shard.is_whole();
+    result_.writes_selection = selects_otherwise || selection_.empty() || is_earlier_shard ||
                                (earlier_.is_unfinished && !is_edited) ||
                                (is_blank && old_.recipe != wanted_.recipe);
     for (const auto& [source, input] : changes_) {

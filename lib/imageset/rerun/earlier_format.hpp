@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stimforge/imageset/rerun/continuation.hpp"
+#include "stimforge/selection/source.hpp"
 
 // How a rerun meets a set of an earlier format version. Its rows have no keys, and its steps may have given
 // other pixels.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "stimforge/dataset/dataset.hpp"
 #include "stimforge/imageset/plan.hpp"
 #include "stimforge/imageset/shard.hpp"
 

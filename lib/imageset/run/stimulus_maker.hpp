@@ -8,6 +8,7 @@
 #include "stimforge/imageset/run/provenance.hpp"
 #include "stimforge/imageset/run/set_targets.hpp"
 #include "stimforge/imageset/store/manifest.hpp"
+#include "stimforge/selection/frame.hpp"
 
 namespace stimforge {
 

@@ -111,7 +111,7 @@ void ShardParts::check_contents(const std::vector<std::string>& columns, const P
   for (const IndexedSet& part : parts_) {
     if (part.manifest.header() != columns) fail("{}: its columns have been edited", part.manifest.name());
   }
-  for (const IndexedSet& part : parts_) verify_files(part, progress);
+  for (const IndexedSet& part : parts_) verify_files(part.folder, progress, SetExtent::whole_or_shard);
 
   // Of the source in hand, whose views may lie in several shards: digests by donor and mesh, and its masks.
   std::string source;

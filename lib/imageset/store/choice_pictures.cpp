@@ -9,6 +9,7 @@
 #include "stimforge/io/image.hpp"
 #include "stimforge/io/sha256.hpp"
 #include "stimforge/io/table.hpp"
+#include "stimforge/selection/selection_table.hpp"
 #include "stimforge/selection/spare_object.hpp"
 
 namespace stimforge {
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 constexpr int side = 512;
 /// The share of the picture that an object's longer side spans.
 constexpr double fill = 0.85;
-constexpr const char* folder = "choices";
+constexpr const char* choices_folder = "choices";
 constexpr const char* table_name = "choices/choices.csv";
 
 std::optional<ChoicePicture> cut_best(const Dataset& dataset, const std::string& category,
@@ -102,7 +103,7 @@ std::vector<ChoicePicture> read_choice_pictures(const Path& set) {
       return std::string(table.cell(row, table.column(column)));
     };
     const Path file =
-        with_context(table.where(row), [&] { return path_within(set / folder, cell("filename")); });
+        with_context(table.where(row), [&] { return path_within(set / choices_folder, cell("filename")); });
     if (fs::exists(file)) {
       pictures.push_back({cell("category"), read_file(file), cell("image_id"), cell("photo_sha256"),
                           cell("license"), cell("source_url")});
@@ -116,7 +117,7 @@ void write_choice_pictures(const std::vector<ChoicePicture>& pictures, const Pat
   std::string table = csv_line({"category", "filename", "image_id", "photo_sha256", "license", "source_url"});
   for (const ChoicePicture& picture : pictures) {
     const std::string name = make_source_id(picture.category, picture.image_id, "") + ".png";
-    write_file(set / folder / name, picture.png);
+    write_file(set / choices_folder / name, picture.png);
     table += csv_line({picture.category, name, picture.image_id, picture.photo_sha256, picture.license,
                        picture.source_url});
   }

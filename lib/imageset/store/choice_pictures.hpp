@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "stimforge/dataset/dataset.hpp"
 #include "stimforge/imageset/plan.hpp"
 
 // A set keeps one object of each category from a photo that it does not use, for a task to offer as a choice.

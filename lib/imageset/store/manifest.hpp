@@ -5,6 +5,7 @@
 
 #include "stimforge/imageset/imageset.hpp"  // IWYU pragma: export
 #include "stimforge/imageset/recipe.hpp"
+#include "stimforge/imageset/store/set_record.hpp"
 #include "stimforge/io/table.hpp"
 
 namespace stimforge {

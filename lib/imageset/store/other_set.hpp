@@ -1,7 +1,8 @@
 #pragma once
 
 #include "stimforge/core/progress.hpp"
-#include "stimforge/selection/excluded_photos.hpp"
+#include "stimforge/dataset/dataset.hpp"
+#include "stimforge/selection/options.hpp"
 
 namespace stimforge {
 

@@ -38,7 +38,6 @@ std::optional<std::pair<std::string, std::string>> first_difference(const std::s
 SetRecord read_set_record(const Path& folder);
 void write_set_record(const Path& folder, const SetRecord& record);
 
-enum class SetExtent { whole, whole_or_shard };
 /// An unfinished set is an error too.
 SetRecord read_finished_record(const Path& folder, SetExtent extent);
 

@@ -9,6 +9,7 @@
 #include "stimforge/spectral/texture/bands.hpp"
 #include "stimforge/spectral/texture/color.hpp"
 #include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/spectral/texture/moments.hpp"
 #include "stimforge/spectral/texture/shape.hpp"
 
 namespace stimforge {

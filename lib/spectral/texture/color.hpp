@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "stimforge/spectral/plane.hpp"
 #include "stimforge/spectral/texture/model.hpp"
 
 namespace stimforge {

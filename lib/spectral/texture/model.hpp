@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,7 +8,6 @@
 #include <opencv2/core/mat.hpp>
 
 #include "stimforge/core/random.hpp"
-#include "stimforge/spectral/texture/moments.hpp"
 
 // The texture model of Portilla and Simoncelli (2000), with the joint colour model that Vacher and Briand
 // (2021) describe. Images are gray or RGB floats, 0..255, of any size, and are taken to wrap around.
@@ -22,6 +22,19 @@ struct TextureShape {
 
 /// The most scales that an image of this size has room for. At least 1.
 int most_scales(cv::Size size);
+
+/// Population moments. Without variance, skew and kurtosis are a Gaussian's.
+struct Moments {
+  double mean = 0;
+  double variance = 0;
+  double skew = 0;
+  double kurtosis = 3;
+};
+
+struct ValueRange {
+  float least = -std::numeric_limits<float>::infinity();
+  float most = std::numeric_limits<float>::infinity();
+};
 
 struct TextureStatistics {
   /// Of one plane of pixels.

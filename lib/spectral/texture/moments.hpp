@@ -1,23 +1,9 @@
 #pragma once
 
-#include <limits>
-
 #include "stimforge/spectral/plane.hpp"
+#include "stimforge/spectral/texture/model.hpp"
 
 namespace stimforge {
-
-/// Population moments. Without variance, skew and kurtosis are a Gaussian's.
-struct Moments {
-  double mean = 0;
-  double variance = 0;
-  double skew = 0;
-  double kurtosis = 3;
-};
-
-struct ValueRange {
-  float least = -std::numeric_limits<float>::infinity();
-  float most = std::numeric_limits<float>::infinity();
-};
 
 Moments measure_moments(const Plane& plane);
 

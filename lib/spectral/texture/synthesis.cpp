@@ -8,6 +8,7 @@
 #include "stimforge/spectral/texture/bands.hpp"
 #include "stimforge/spectral/texture/color.hpp"
 #include "stimforge/spectral/texture/model.hpp"
+#include "stimforge/spectral/texture/moments.hpp"
 
 namespace stimforge {
 namespace {
