@@ -75,6 +75,8 @@ async function findDistance(pixelsPerCm) {
     if (!advice) gaps.push(gap);
   }
   window.onkeydown = null;
+  // The finger is still down, and would press a button of the next page as it lifts.
+  await wait(700);
   return median(gaps) / tangent(blindSpotDegrees);
 }
 

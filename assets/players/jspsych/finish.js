@@ -35,7 +35,7 @@ async function finish(session, outbox, platform, { farewell = [], isRevisit = fa
     else if (canRetry)
       state = `Your answers may not have reached the server: ${failures[0]}. ${kept} Please try again. If that fails, send the experimenter the file ${session.fileName}.`;
     else if (!isSaved)
-      state = `Please give the experimenter the file ${session.fileName}, which has your answers. Look for it among your downloads. ${kept}`;
+      state = `Please give the experimenter the file ${session.fileName}, which has your answers. If it is not among your downloads, use the button below. ${kept}`;
 
     const wantsNewSession = await new Promise((resolve) => {
       show(

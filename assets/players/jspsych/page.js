@@ -15,6 +15,11 @@ const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isTouchOnly = () => matchMedia("(pointer: coarse)").matches && !matchMedia("(any-pointer: fine)").matches;
 
+function withTimeout(promise) {
+  const late = wait(1000 * settings.save_timeout_s).then(() => Promise.reject(new Error("it did not answer in time")));
+  return Promise.race([promise, late]);
+}
+
 const main = document.querySelector("main");
 
 function show(...nodes) {

@@ -2,11 +2,6 @@
 // confirms that it has the finished session, and perhaps follow(session), which sends it the answers so far.
 "use strict";
 
-function withTimeout(promise) {
-  const late = wait(1000 * settings.save_timeout_s).then(() => Promise.reject(new Error("it did not answer in time")));
-  return Promise.race([promise, late]);
-}
-
 /** A redirect is not followed: it leads to a login page, or turns the post into a request without the data. */
 async function post(url, fields) {
   const response = await fetch(url, {

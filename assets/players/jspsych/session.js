@@ -151,7 +151,7 @@ class Session {
       for (const place of places)
         transaction.objectStore("rows").put([place, this.#rows.get(place)], [this.record.id, place]);
       transaction.commit();
-      await settled(transaction);
+      await withTimeout(settled(transaction));
       for (const place of places) this.#unstored.delete(place);
     } catch (error) {
       console.error("The browser did not store the session.", error);

@@ -51,6 +51,22 @@ def check_pictures(seen, trials):
             assert box == pytest.approx([pixels(picture["x_deg"]), -pixels(picture["y_deg"]), *sizes], abs=1)
 
 
+def check_scores(task, stimforge, file, out, trials):
+    if task == "passive":
+        with pytest.raises(AssertionError, match="a passive task has no answers to analyse"):
+            stimforge("behavior", file, "--out", out)
+        return
+    stimforge("behavior", file, "--out", out)
+    if task == "blocks":
+        overall, repeats = read_rows(out / "one_back.csv")[0], sum(trial["row"]["is_repeat"] == "1" for trial in trials)
+        assert [float(overall[column]) for column in ("repeats", "hit_rate", "false_alarm_rate")] == [repeats, 1, 0]
+    else:
+        scores = {row["condition"]: float(row["accuracy"]) for row in read_rows(out / "conditions.csv")}
+        assert scores == {"full": 1, "plain": 0}
+        [observer] = read_rows(out / "observers.csv")
+        assert int(observer["trials"]) == sum(trial["row"]["practice"] == "0" for trial in trials)
+
+
 @pytest.mark.parametrize("task", TASKS)
 @pytest.mark.parametrize("name", ["chromium", "firefox"])
 def test_a_task_is_played_saved_and_scored(name, task, request, export, stimforge, tmp_path):
@@ -73,10 +89,7 @@ def test_a_task_is_played_saved_and_scored(name, task, request, export, stimforg
     for row, trial in zip(rows, trials, strict=True):
         assert all(float(row[f"{screen['name']}_ms"]) > 0 for screen in trial["screens"])
 
-    if task in ("match", "categorize"):
-        stimforge("behavior", file, "--out", tmp_path / "results")
-        scores = {row["condition"]: float(row["accuracy"]) for row in read_rows(tmp_path / "results/conditions.csv")}
-        assert scores == {"full": 1, "plain": 0}
+    check_scores(task, stimforge, file, tmp_path / "results", trials)
 
 
 def test_feedback_labels_and_credits_are_shown_as_text(chromium, export, category_names):
@@ -131,6 +144,28 @@ def test_screens_last_whole_frames_and_a_run_keeps_to_its_clock(hertz, chromium,
         assert float(row["frame_ms"]) == pytest.approx(frame, abs=0.01)
         assert float(row["sample_ms"]) == pytest.approx(round(105 / frame) * frame, abs=0.06)
         assert float(row["onset_ms"]) == pytest.approx(trial["onset_ms"], abs=frame / 2 + 0.06)
+
+
+def test_a_run_that_is_paused_goes_on_at_its_own_pace(chromium, export):
+    folder = export("blocks", edits=(*SHORT_BLOCKS, ("ms = 500", "ms = 105")))
+    observer, trials = chromium(), trials_of(folder)
+    observer.browser.page.add_init_script(STEADY_FRAMES.replace("HERTZ", "60"))
+    observer.browser.goto(f"{folder.as_uri()}/index.html?distance_cm=57")
+    observer.evaluate("""(function look() {
+      if (!document.querySelector("img.shown")) return requestAnimationFrame(look);
+      Object.defineProperty(document, "hidden", { value: true, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+      delete document.hidden;
+    })()""")
+    observer.begin()
+    observer.play(items_of(folder))
+    observer.sees("Paused")
+    observer.click("Continue")
+    rest, *rows = observer.rows_on_page()
+    assert [(row["attempt"], row["pauses"]) for row in (rest, *rows[:2])] == [("1", ""), ("2", "hidden"), ("1", "")]
+    delays = [float(row["onset_ms"]) - trial["onset_ms"] for row, trial in zip(rows, trials[1:], strict=True)]
+    assert delays[0] > 500
+    assert delays == pytest.approx([delays[0]] * len(rows), abs=1000 / 60 / 2 + 0.2)
 
 
 def test_the_page_asks_for_jspsych_by_the_hashes_of_its_npm_files(stimforge, online_set, node_modules, tmp_path):
