@@ -2,6 +2,7 @@
 #include <map>
 
 #include "styled.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -135,7 +136,7 @@ TEST_CASE("tesserae have the size asked for, are parted by seams, and run along 
   for (const int tile : {14, 20}) {
     const cv::Mat gray = gray_of(styled(scene, fmt::format("mosaic tile={}px", tile)));
     const double side = std::sqrt(cv::countNonZero(core) / static_cast<double>(patches((gray > 180) & core)));
-    CHECK(side / tile == doctest::Approx(1).epsilon(0.12));
+    CHECK(side / tile == about(1, 0.12));
     CHECK(tangency(gray, 0.2, 0.33, 4) > 0.6);
   }
 }

@@ -1,5 +1,6 @@
 // What every art style promises, whatever its medium.
 #include "styled.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -120,7 +121,7 @@ TEST_CASE("outside the new mask there is only paper") {
     INFO(style);
     const Scene result = styled(scene, style);
     CHECK(max_difference(result.image, result.ground, result.mask == 0) < 0.6);
-    CHECK(cv::mean(result.ground)[0] == doctest::Approx(style == "sketch" ? 246 : 255).epsilon(0.001));
+    CHECK(cv::mean(result.ground)[0] == about(style == "sketch" ? 246 : 255, 0.001));
   }
 }
 
@@ -170,7 +171,7 @@ TEST_CASE("a larger or smaller image gives the same picture") {
       INFO(style, " at ", side);
       const Scene other = styled(at_size(side), style);
       CHECK(mean_difference(reduced(usual, 16), reduced(other, 16)) < 4);
-      CHECK(texture(other) / texture(usual) == doctest::Approx(1).epsilon(0.2));
+      CHECK(texture(other) / texture(usual) == about(1, 0.2));
     }
   }
 }

@@ -3,12 +3,14 @@
 #include "stimforge/behavior/pools.hpp"
 #include "stimforge/behavior/scoring.hpp"
 #include "stimforge/behavior/trial_tables.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
+using test::about;
 using test::check_mentions;
 using test::error_of;
 
@@ -134,7 +136,7 @@ TEST_CASE("error consistency keeps its sign, and matches theory with repeats and
 
 TEST_CASE("missed responses are wrong unless they are skipped") {
   const std::string table = two_choice + "x,a,b,a\nx,a,b,None\nx,a,b,\n,,,space\n";
-  CHECK(stimulus_accuracy(trials_from(table))[0] == doctest::Approx(1.0 / 3));
+  CHECK(stimulus_accuracy(trials_from(table))[0] == about(1.0 / 3));
   CHECK(stimulus_accuracy(trials_from(table, {.missed = Missed::skip}))[0] == 1);
   CHECK(trials_from(two_choice + "x,3,4,3.0\nx,3,4,4.0\n").all.back().correct);
   CHECK(trials_from(two_choice + "x,face,none,none\ny,none,face,none\n").missed == 0);

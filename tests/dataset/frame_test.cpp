@@ -5,6 +5,7 @@
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/dataset/coco/reader.hpp"
 #include "stimforge/io/image.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/synthetic_coco.hpp"
 
@@ -48,8 +49,7 @@ TEST_CASE("image and mask stay aligned to a twentieth of a pixel at any scale") 
           (cv::Point2d(box.tl() + box.br()) / 2 - window.tl()) * enlargement - cv::Point2d(0.5, 0.5);
       CHECK(cv::norm(centroid(scene.mask) - expected) < 0.05);
       CHECK(cv::norm(centroid(scene.image - 60) - expected) < 0.05);
-      CHECK(cv::sum(scene.mask)[0] / 255 ==
-            doctest::Approx(box.area() * enlargement * enlargement).epsilon(0.005));
+      CHECK(cv::sum(scene.mask)[0] / 255 == about(box.area() * enlargement * enlargement, 0.005));
     }
   }
 }

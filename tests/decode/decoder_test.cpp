@@ -5,11 +5,13 @@
 #include "simulation.hpp"
 #include "stimforge/decode/projection.hpp"
 #include "stimforge/decode/scaler.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
+using test::about;
 using test::check_mentions;
 using test::error_of;
 
@@ -113,7 +115,7 @@ TEST_CASE("constant columns change nothing, and too few sources or a NaN are err
   Matrix padded = Matrix::Constant(30, 8, 0.1);
   padded.leftCols(6) = features;
   for (const DecoderKind kind : kinds)
-    CHECK(accuracy_of(padded, labels, kind) == doctest::Approx(accuracy_of(features, labels, kind)));
+    CHECK(accuracy_of(padded, labels, kind) == about(accuracy_of(features, labels, kind)));
 
   for (const DecoderKind kind : kinds) {
     check_mentions(error_of([&] { Decoder(crossed_labels(3, 1, 10), {.kind = kind}, Random(0)); }),
@@ -142,7 +144,7 @@ TEST_CASE("projection has the distribution of a Gaussian matrix's") {
     const Matrix wanted = row_gram(centred(features));
     const double expected_error =
         std::sqrt((wanted.squaredNorm() + std::pow(wanted.trace(), 2)) / components);
-    CHECK((row_gram(result) - wanted).norm() == doctest::Approx(expected_error).epsilon(0.3));
+    CHECK((row_gram(result) - wanted).norm() == about(expected_error, 0.3));
     CHECK(projected(features, 3000) == features);
   }
 }
@@ -189,7 +191,7 @@ TEST_CASE("ridge's leave-one-out error is that of refitting, even with far more 
             fit_ridge(pick_rows(features, rest), pick_rows(targets, rest), {penalty}).model;
         error += (model.predict(features, {row}) - targets.row(row)).squaredNorm() / targets.size();
       }
-      CHECK(fit_ridge(features, targets, {penalty}).errors[0] == doctest::Approx(error).epsilon(1e-7));
+      CHECK(fit_ridge(features, targets, {penalty}).errors[0] == about(error, 1e-7));
     }
   }
 }

@@ -7,11 +7,13 @@
 #include "stimforge/decode/transfer.hpp"
 #include "stimforge/stats/distributions.hpp"
 #include "stimforge/stats/explained_variance.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
+using test::about;
 using test::check_mentions;
 using test::error_of;
 
@@ -97,7 +99,7 @@ TEST_CASE("accuracy over sites follows signal detection theory") {
           .sites_needed;
   MESSAGE("sites needed, of a true 32: ", needed.value, " (", needed.spread.low, " to ", needed.spread.high,
           ")");
-  CHECK(needed.value == doctest::Approx(32).epsilon(0.2));
+  CHECK(needed.value == about(32, 0.2));
   CHECK(needed.spread.low < needed.value);
   CHECK(needed.value < needed.spread.high);
 }
@@ -221,7 +223,7 @@ TEST_CASE("a perfect model reaches the ceiling of predictivity, and CKA ignores 
     CHECK(std::abs(normalise_predictivity(mean(r), ceiling) - 1) < 0.06);
   }
   CHECK(linear_cka(features, 3 * times(features, symmetric_eigensystem(row_gram(noise(8, 8, 3))).vectors)) ==
-        doctest::Approx(1));
+        about(1));
 
   for (int row = 0; row < 1000; ++row) labels.backgrounds[row] = std::to_string(row / 2);
   const Partition apart = draw_predictivity_splits(labels, 1, true, Random(0)).front();

@@ -8,13 +8,14 @@
 
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/spectral/periodic.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::analysis {
 namespace {
 
-using doctest::Approx;
+using test::about;
 
 std::map<std::string, double> measure(const cv::Mat& image, const cv::Mat& mask = {}) {
   std::map<std::string, double> values;
@@ -53,7 +54,7 @@ TEST_CASE("a bright box on a dark ground has the features that geometry gives") 
                                                 {"contrast_sd", 0.6 * std::sqrt(0.05 * 0.95)},
                                                 {"edge_density", (102.0 * 42 - 98 * 38) / (398 * 198)}};
   for (const auto& entry : wanted)
-    CHECK_MESSAGE(values[entry.first] == Approx(entry.second).epsilon(1e-9), entry.first);
+    CHECK_MESSAGE(values[entry.first] == about(entry.second, 1e-9), entry.first);
 }
 
 TEST_CASE("the spectral sums are those of the whole transform, at odd and even sizes, in colour too") {
@@ -70,8 +71,8 @@ TEST_CASE("the spectral sums are those of the whole transform, at odd and even s
     cv::Scalar sd;
     cv::meanStdDev(parts[0], mean, sd);
     auto values = measure(image);
-    CHECK(values["spectral_mean"] == Approx(mean[0]).epsilon(1e-6));
-    CHECK(values["spectral_sd"] == Approx(sd[0]).epsilon(1e-6));
+    CHECK(values["spectral_mean"] == about(mean[0], 1e-6));
+    CHECK(values["spectral_sd"] == about(sd[0], 1e-6));
   }
 }
 
@@ -84,7 +85,7 @@ TEST_CASE("the energies add up to the variance of the periodic component") {
   auto values = measure(smooth);
   const double total =
       values["energy_0deg"] + values["energy_45deg"] + values["energy_90deg"] + values["energy_135deg"];
-  CHECK(total / (sd[0] * sd[0]) == Approx(1).epsilon(1e-3));
+  CHECK(total / (sd[0] * sd[0]) == about(1, 1e-3));
 }
 
 TEST_CASE("a grating's energy lies in its band and orientation") {
@@ -95,8 +96,8 @@ TEST_CASE("a grating's energy lies in its band and orientation") {
     auto values = measure(pattern([&](double x, double y) {
       return 128 + 51 * std::cos(2 * std::numbers::pi * cycles.dot({x + 0.5 / 256, y + 0.5 / 256}));
     }));
-    CHECK(values[fmt::format("energy_2_to_4cpd_at_{}", name)] / 0.02 == Approx(1).epsilon(0.02));
-    CHECK(values["energy_2_to_4cpd"] / 0.02 == Approx(1).epsilon(0.02));
+    CHECK(values[fmt::format("energy_2_to_4cpd_at_{}", name)] / 0.02 == about(1, 0.02));
+    CHECK(values["energy_2_to_4cpd"] / 0.02 == about(1, 0.02));
   }
 }
 

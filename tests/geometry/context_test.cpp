@@ -81,7 +81,8 @@ TEST_CASE("a blur of any width matches the plain convolution, at the borders too
         cv::Mat plain;
         cv::sepFilter2D(image, plain, CV_32F, kernel, kernel, {-1, -1}, 0, cv::BORDER_REFLECT);
         INFO(sigma);
-        CHECK(max_difference(gaussian_blur(image, sigma), plain) < (sigma > 4 ? 0.05 : 1e-4));
+        // A wide blur works on a reduced copy. That costs about a fiftieth of a gray level.
+        CHECK(max_difference(gaussian_blur(image, sigma), plain) < (sigma > 4 ? 0.025 : 1e-4));
       }
     }
   }

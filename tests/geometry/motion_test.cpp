@@ -1,5 +1,6 @@
 // rotate, mirror, invert and move, and what all that move the object share.
 #include "geometry/saved.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -71,7 +72,7 @@ TEST_CASE("move gives the object the stated position and size in degrees") {
   for (const double size : {0.37, 1.5, 3.3}) {
     const Scene result = saved(scene, {fmt::format("move from=center x=1.5deg y=-1deg size={}deg", size)});
     CHECK(cv::norm(centroid_of(result.image) - cv::Point2d(220, 160)) < 0.1);
-    CHECK(std::sqrt(2 * cv::sum(result.image)[0] / 255) == doctest::Approx(40 * size).epsilon(0.005));
+    CHECK(std::sqrt(2 * cv::sum(result.image)[0] / 255) == about(40 * size, 0.005));
   }
   CHECK(saved(scene, {"move x=1deg y=0.5deg"}).box == cv::Rect(70, 30, 60, 30));
   CHECK(saved(scene, {"move region=image x=1deg y=0.5deg"}).box == cv::Rect(70, 30, 60, 30));

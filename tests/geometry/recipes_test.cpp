@@ -6,6 +6,7 @@
 #include "imageset/rows.hpp"
 #include "imageset/sets.hpp"
 #include "stimforge/selection/selection_table.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -78,8 +79,7 @@ TEST_CASE("zhang2020 selects only objects that every condition can use") {
   REQUIRE(manifest.rows() == 2 * 24);
   for (std::size_t index = 0; index < manifest.rows(); ++index) {
     const ManifestRow row = manifest_row(manifest, index);
-    if (row.at("condition") == "ratio_16")
-      CHECK(std::stod(row.at("context_ratio")) == doctest::Approx(16).epsilon(0.04));
+    if (row.at("condition") == "ratio_16") CHECK(std::stod(row.at("context_ratio")) == about(16, 0.04));
   }
 }
 

@@ -1,5 +1,6 @@
 // diffeomorph and eidolon.
 #include "geometry/saved.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -33,7 +34,7 @@ TEST_CASE("diffeomorph moves points by the stated thousandths of the canvas") {
     const cv::Mat warped = saved(make_scene(coordinates()), {"diffeomorph distortion=10"}, seed).image;
     mean_square += cv::norm(warped(inner), coordinates()(inner), cv::NORM_L2SQR) / (2.0 * inner.area()) / 4;
   }
-  CHECK(std::sqrt(mean_square) == doctest::Approx(2.56).epsilon(0.04));
+  CHECK(std::sqrt(mean_square) == about(2.56, 0.04));
 }
 
 TEST_CASE("diffeomorph neither tears, folds nor loses anything") {
@@ -86,7 +87,7 @@ TEST_CASE("eidolon shifts by its reach, at its grain") {
     const cv::Mat shifted =
         saved(make_scene(ramp), {fmt::format("eidolon reach=8px coherence=0 grain={}px", grain)}).image;
     const cv::Mat shift = to_float(shifted) - to_float(ramp);
-    CHECK(deviation_of(shift(inner)) == doctest::Approx(0.76 * 8).epsilon(0.12));
+    CHECK(deviation_of(shift(inner)) == about(0.76 * 8, 0.12));
     // Blurred white noise correlates by 1/e at twice the blur.
     CHECK(std::abs(correlation_of(shift(inner), shift(inner + cv::Point(2 * grain, 0))) - std::exp(-1)) <
           0.1);

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "geometry/saved.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -31,8 +32,7 @@ TEST_CASE("aperture has the stated width, edge and profile in degrees") {
   }
   CHECK(worst < 0.6);
   const auto area = [&](const char* step) { return cv::sum(saved(scene, {step}).image)[0] / 255; };
-  CHECK(area("aperture width=6deg height=3deg edge=0 level=0") ==
-        doctest::Approx(CV_PI * 96 * 48).epsilon(0.001));
+  CHECK(area("aperture width=6deg height=3deg edge=0 level=0") == about(CV_PI * 96 * 48, 0.001));
   CHECK(area("aperture width=6deg height=3deg edge=0 shape=rectangle level=0") == 192 * 96);
 }
 
@@ -55,6 +55,7 @@ TEST_CASE(
           const Scene result = saved(scene, {fmt::format("{} visible={}", step, visible)}, seed);
           CHECK(std::abs(light_left(result, scene) - visible) < 0.002);
           CHECK(std::abs(std::stod(result.drawn.at("visible")) - visible) < 0.002);
+          // Under bubbles the mask does not fade with the object, or a later step would dim that again.
           const bool is_veiled = result.drawn.contains("bubbles");
           CHECK(max_difference(result.mask,
                                is_veiled ? cv::Mat(scene.mask & (result.mask > 0)) : result.image) <= 1);

@@ -6,6 +6,7 @@
 #include "stimforge/imageset/store/set_folder.hpp"
 #include "stimforge/imageset/verify.hpp"
 #include "stimforge/io/image.hpp"
+#include "support/about.hpp"
 #include "support/scenes.hpp"
 
 namespace stimforge::test {
@@ -260,7 +261,7 @@ TEST_CASE_FIXTURE(SmallSet,
   CHECK(set.cell(25, "category") == "dog");
   CHECK(set.mask_path(25).empty());
   CHECK(max_difference(set.load(24).mask.rowRange(24, 72), blob_mask({96, 48})) == 0);
-  CHECK(set.load(24).image.at<float>(0, 0) == doctest::Approx(255));
+  CHECK(set.load(24).image.at<float>(0, 0) == about(255));
   verify_rebuild(set.folder(), inputs_of(coco), builtin_operators());
   fs::copy(own, scratch / "moved", fs::copy_options::recursive);
   CHECK(generate(

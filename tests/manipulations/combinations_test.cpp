@@ -1,5 +1,6 @@
 // Steps that follow one another, and what they leave of the ground and the edge.
 #include "saved.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -12,7 +13,7 @@ Scene after_all(const std::vector<std::string>& steps, const Scene& scene = phot
 
 TEST_CASE("on a known ground, a step on one side leaves no halo on the other") {
   const auto check_same = [](const std::vector<std::string>& a, const std::vector<std::string>& b) {
-    CHECK(max_difference(after_all(a).image, after_all(b).image) < 0.01);
+    CHECK(max_difference(after_all(a).image, after_all(b).image) < 1e-3);
   };
   check_same({"fill level=200", "negate region=context"}, {"fill level=55"});
   check_same({"fill level=200", "contrast region=context factor=1"}, {"fill level=200"});
@@ -66,7 +67,7 @@ TEST_CASE("a marked box takes nothing from the stated context") {
   Scene scene = make_scene(flat_image({200, 200}, CV_8UC1, 30), flat_image({200, 200}, CV_8UC1, 0));
   scene.mask(scene.box = {90, 90, 16, 16}) = 255;
   const cv::Mat image = after_all({"context_ratio ratio=2 margin=3px", "mark_box"}, scene).image;
-  CHECK(cv::countNonZero(image == 30) / 256.0 - 1 == doctest::Approx(2).epsilon(0.02));
+  CHECK(cv::countNonZero(image == 30) / 256.0 - 1 == about(2, 0.02));
 }
 
 TEST_CASE("a shape's box stays on the chosen instance") {

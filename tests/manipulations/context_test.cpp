@@ -58,6 +58,7 @@ TEST_CASE("a known ground leaves no halo, and follows the steps that change the 
   cut_out.image = blend(black, cut_out.ground, cut_out.mask);
   CHECK(max_difference(run("fill level=0", cut_out).image, black) < 1e-3);
 
+  // Not a blur or jigsaw of the whole image, which moves the object into the context but not into the ground.
   for (const char* step : {"blur region=context sigma=4px", "negate", "jigsaw region=context tile=8px"}) {
     const Scene changed = run(step, cut_out);
     CHECK(max_difference(run("silhouette", changed).image, changed.image, cut_out.mask == 0) == 0);

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "saved.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -34,9 +35,9 @@ TEST_CASE("contrast scales distances from gray or from the mean, and never clips
 TEST_CASE("white noise has the stated size and shape, and no structure") {
   const cv::Mat uniform = to_float(saved("uniform_noise width=0.2", flat_scene(128))) - 128;
   CHECK(cv::norm(uniform, cv::NORM_INF) == 51);
-  CHECK(moments(uniform).second == doctest::Approx(51 / std::numbers::sqrt3).epsilon(0.01));
+  CHECK(moments(uniform).second == about(51 / std::numbers::sqrt3, 0.01));
   const cv::Mat normal = to_float(saved("gaussian_noise sd=0.1", flat_scene(128))) - 128;
-  CHECK(moments(normal).second == doctest::Approx(25.5).epsilon(0.01));
+  CHECK(moments(normal).second == about(25.5, 0.01));
   CHECK(std::abs(share(cv::abs(normal) > 25.5) - 0.3173) < 0.006);
   for (const cv::Mat& noise : {uniform, normal}) {
     CHECK(std::abs(moments(noise).first) < 0.4);
@@ -100,8 +101,7 @@ TEST_CASE("pink noise has the stated deviation and slope, alike in all direction
     CHECK(std::abs(slope(image) + exponent) < 0.08);
   }
   const cv::Mat1f bins = amplitudes(saved("pink_noise exponent=0", flat_scene(128, 1, {1024, 64})));
-  for (const int row : {0, 32})
-    CHECK(cv::mean(bins.row(row))[0] / cv::mean(bins)[0] == doctest::Approx(1).epsilon(0.04));
+  for (const int row : {0, 32}) CHECK(cv::mean(bins.row(row))[0] / cv::mean(bins)[0] == about(1, 0.04));
 }
 
 TEST_CASE("salt_and_pepper changes the stated share") {
@@ -143,12 +143,11 @@ TEST_CASE("a backward mask holds nothing of the picture, and has the stated patt
   }
   const cv::Mat pink = saved("backward_mask", flat_scene(0));
   CHECK(std::abs(slope(pink) + 1) < 0.08);
-  CHECK(moments(pink).second == doctest::Approx(0.17 * 255).epsilon(0.01));
+  CHECK(moments(pink).second == about(0.17 * 255, 0.01));
   const cv::Mat mondrian = saved("backward_mask pattern=mondrian side=16px", flat_scene(0));
   CHECK(share(mondrian == 128) < 0.02);
   // In a dead-leaves image, a line meets two edges in each mean side.
-  CHECK(share(mondrian.colRange(1, 256) != mondrian.colRange(0, 255)) ==
-        doctest::Approx(2.0 / 16).scale(0).epsilon(0.1));
+  CHECK(share(mondrian.colRange(1, 256) != mondrian.colRange(0, 255)) == about(2.0 / 16, 0.1));
 }
 
 TEST_CASE("negate is its own inverse") {

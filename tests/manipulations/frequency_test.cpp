@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "saved.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -109,6 +110,7 @@ TEST_CASE("scramble_phase keeps the mean, and with wrapped borders every amplitu
       cv::Mat now;
       cv::extractChannel(scene.image, before, channel);
       cv::extractChannel(to_bytes(result.image), now, channel);
+      // Up to 0.018 comes from saving in 8 bits, with the few levels that the gain leaves to clip.
       CHECK(relative_error(amplitudes(now), amplitudes(before) * gain_of(result)) < 0.02);
       CHECK(std::abs(moments(now).first - moments(before).first) < 0.2);
     }
@@ -156,7 +158,7 @@ TEST_CASE("scramble_phase shifts phases uniformly within its width") {
       if (strength(i) > 0.1) shifts.push_back(std::arg(value(now) / value(before)) * 180 / pi);
     }
     CHECK(cv::norm(shifts, cv::NORM_INF) < width + 5);
-    CHECK(moments(shifts).second == doctest::Approx(width / std::numbers::sqrt3).epsilon(0.03));
+    CHECK(moments(shifts).second == about(width / std::numbers::sqrt3, 0.03));
   }
 }
 
@@ -166,7 +168,7 @@ TEST_CASE("a scrambled region keeps about its own mean and contrast") {
     const auto [mean, deviation] =
         moments(saved(fmt::format("scramble_phase region={}", region), scene), scene.mask == level);
     CHECK(std::abs(mean - moments(scene.image, scene.mask == level).first) < 4);
-    CHECK(deviation == doctest::Approx(moments(scene.image, scene.mask == level).second).epsilon(0.1));
+    CHECK(deviation == about(moments(scene.image, scene.mask == level).second, 0.1));
   }
 }
 

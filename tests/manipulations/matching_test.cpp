@@ -1,5 +1,6 @@
 #include "saved.hpp"
 #include "stimforge/manipulations/color/support/lightness.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::test {
 namespace {
@@ -197,10 +198,13 @@ TEST_CASE("radial matching keeps an image's orientations, and full matching its 
   const Scenes scenes = photos(1);
   const cv::Mat1f own = amplitudes(scenes.back().image);
   const cv::Mat1f kept = amplitudes(matched({"match_spectrum kind=radial overflow=clip"}, scenes).back());
+  // Ring by ring, since each has a gain of its own.
   const auto bias = [](const cv::Mat1f& bins) {
-    return cv::sum(bins.row(0).colRange(8, 32))[0] / cv::sum(bins.col(0).rowRange(8, 32))[0];
+    double sum = 0;
+    for (int cycles = 8; cycles < 32; ++cycles) sum += std::log(bins(0, cycles) / bins(cycles, 0));
+    return std::exp(sum / 24);
   };
-  CHECK(bias(kept) == doctest::Approx(bias(own)).epsilon(0.15));
+  CHECK(bias(kept) == about(bias(own), 0.05));
 
   const cv::Mat image = matched({"match_spectrum"}, scenes).front();
   const double agreement =

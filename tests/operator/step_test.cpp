@@ -4,6 +4,7 @@
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
 #include "stimforge/operator/reference.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
 #include "support/scenes.hpp"
@@ -107,7 +108,7 @@ TEST_CASE("the boundary and a grown object reach as far as they say") {
   // The outline lies between columns 19 and 20. The image's own border is no outline.
   CHECK(make_region(scene, {Region::boundary, {}, pixels(3)}).bounds == cv::Rect(17, 0, 6, 60));
   CHECK(cv::sum(make_region(scene, {Region::boundary, {}, degrees(0.25)}).weight)[0] / 255 / 60 ==
-        doctest::Approx(5).epsilon(0.01));
+        about(5, 0.01));
   CHECK(make_region(scene, {Region::object, pixels(4)}).bounds == cv::Rect(16, 0, 44, 60));
   CHECK(make_region(scene, {Region::context, percent(10)}).bounds == cv::Rect(0, 0, 14, 60));
   CHECK(make_region(scene, {Region::boundary, {}, pixels(0)}).bounds.empty());

@@ -5,6 +5,7 @@
 #include "models.hpp"
 #include "stimforge/core/pixels.hpp"
 #include "stimforge/render/footing.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 
@@ -81,7 +82,7 @@ TEST_CASE("far feet come down to the floor and the picture stays as it was") {
   };
   CHECK(far_foot_height(photo) > 0.1);
   CHECK(std::abs(far_foot_height(standing)) < 0.002);
-  CHECK(bounds_of(standing).low[1] == doctest::Approx(bounds_of(photo).low[1]));
+  CHECK(bounds_of(standing).low[1] == about(bounds_of(photo).low[1]));
   double moved = 0;
   for (std::size_t i = 0; i < photo.vertices.size(); ++i) {
     moved = std::max(moved, cv::norm(camera.project(photo.vertices[i].position) -

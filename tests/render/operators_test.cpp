@@ -11,6 +11,7 @@
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/render/camera.hpp"
 #include "stimforge/render/panorama.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 
@@ -103,7 +104,7 @@ TEST_CASE("the recorded size and rotations are those of the picture") {
       }
       const cv::Moments expected = cv::moments(corners);
       const cv::Moments seen = cv::moments(to_float(result.mask) / 255);
-      CHECK(seen.m00 == doctest::Approx(expected.m00).epsilon(0.005));
+      CHECK(seen.m00 == about(expected.m00, 0.005));
       CHECK(cv::norm(cv::Vec3d(seen.nu20, seen.nu11, seen.nu02),
                      cv::Vec3d(expected.nu20, expected.nu11, expected.nu02)) < 0.003);
     }

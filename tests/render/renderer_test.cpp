@@ -8,6 +8,7 @@
 #include "stimforge/render/panorama.hpp"
 #include "stimforge/render/scenery.hpp"
 #include "stimforge/render/shadows.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 
@@ -49,14 +50,14 @@ Layer floor_under_ball() {
 TEST_CASE("a ball's mask is the disc that perspective predicts") {
   const cv::Mat mask = view_of(ball(), 100).mask;
   const cv::Mat disc = disc_mask(128, 100 * distance * std::tan(std::asin(0.5 / distance)));
-  CHECK(area_of(mask) == doctest::Approx(area_of(disc)).epsilon(0.001));
+  CHECK(area_of(mask) == about(area_of(disc), 0.001));
   CHECK(max_difference(mask, disc) < 0.1 * 255);
 }
 
 TEST_CASE("the mask is each pixel's coverage, even for a line thinner than a pixel") {
-  CHECK(view_of(card(1, 1), 60.6F).mask.at<uchar>(64, 94) == doctest::Approx(0.3 * 255).epsilon(0.04));
+  CHECK(view_of(card(1, 1), 60.6F).mask.at<uchar>(64, 94) == about(0.3 * 255, 0.04));
   const Mesh hair = rotated(card(1, 0.004F), rotation_of(0, 0, 25));
-  CHECK(area_of(view_of(hair, 100).mask) == doctest::Approx(40).epsilon(0.03));
+  CHECK(area_of(view_of(hair, 100).mask) == about(40, 0.03));
 }
 
 TEST_CASE("shading follows Lambert's law, on either side of a face") {
@@ -104,7 +105,7 @@ TEST_CASE("a ball's shadow is the ellipse that the sun's height predicts, and a 
     return cv::countNonZero((hidden > 0.05) & (hidden < 0.95));
   };
   const cv::Moments moments = cv::moments(hidden_sun(0));
-  CHECK(moments.m00 == doctest::Approx(std::numbers::pi * 16 * 16 / 0.8).epsilon(0.02));
+  CHECK(moments.m00 == about(std::numbers::pi * 16 * 16 / 0.8, 0.02));
   CHECK(std::abs(moments.m10 / moments.m00 - (80 - 16 * 0.6 / 0.8)) < 0.3);
   CHECK(std::abs(moments.m01 / moments.m00 - 80) < 0.3);
   CHECK(penumbra(hidden_sun(20)) > 2 * penumbra(hidden_sun(0)));

@@ -4,6 +4,7 @@
 
 #include "geometry.hpp"
 #include "stimforge/manipulations/shape/support/centre_lines.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 
@@ -121,7 +122,7 @@ TEST_CASE("the outline is centred on the contour, with a width that scales with 
     cv::Mat mask = blank(side);
     mask({side / 4, side / 4, side / 2, side / 2}) = 255;
     const cv::Moments crossing = cv::moments(shape_of("outline", mask)({0, side / 2, side / 2, 1}));
-    CHECK(crossing.m00 / 255 == doctest::Approx(0.027 * side).epsilon(0.005));
+    CHECK(crossing.m00 / 255 == about(0.027 * side, 0.005));
     CHECK(std::abs(crossing.m10 / crossing.m00 - (side / 4.0 - 0.5)) < 0.02);
   }
 }
@@ -152,7 +153,7 @@ TEST_CASE("a skeleton reaches the end of every limb, and a rough edge grows no h
 TEST_CASE("a ring's skeleton is the circle through its middle") {
   const std::vector<Curve> lines = centre_lines(medial_axis_graph(ring(), 0), {1.3, 0.03, 7});
   REQUIRE(lines.size() == 1);
-  CHECK(cv::arcLength(lines[0], false) == doctest::Approx(2 * std::numbers::pi * 70).epsilon(0.01));
+  CHECK(cv::arcLength(lines[0], false) == about(2 * std::numbers::pi * 70, 0.01));
   CHECK(std::ranges::all_of(lines[0], [](const cv::Point2f& point) {
     return std::abs(cv::norm(point - cv::Point2f(128, 128)) - 70) < 0.6;
   }));

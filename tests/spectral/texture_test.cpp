@@ -9,6 +9,7 @@
 #include "stimforge/spectral/texture/extend.hpp"
 #include "stimforge/spectral/texture/model.hpp"
 #include "stimforge/spectral/texture/moments.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/scenes.hpp"
 
@@ -72,7 +73,7 @@ TEST_CASE("the autocorrelation equals the mean of shifted products") {
     for (int dy = -3; dy <= 3; ++dy) {
       for (int dx = -3; dx <= 3; ++dx) {
         const double expected = image.dot(tiled({{size.width + dx, size.height + dy}, size})) / size.area();
-        CHECK(measured(dy + 3, dx + 3) == doctest::Approx(expected).epsilon(1e-4));
+        CHECK(measured(dy + 3, dx + 3) == about(expected, 1e-4));
       }
     }
   }
@@ -82,10 +83,10 @@ TEST_CASE("moments and covariances reach targets that are in reach") {
   Plane plane(noise({45, 70}, 4));
   impose_moments(plane, {10, 4, 0, 4.5});
   const Moments moments = measure_moments(plane);
-  CHECK(moments.mean == doctest::Approx(10));
-  CHECK(moments.variance == doctest::Approx(4));
-  CHECK(moments.kurtosis == doctest::Approx(4.5));
-  CHECK(cv::mean(plane.to_mat())[0] == doctest::Approx(10));
+  CHECK(moments.mean == about(10));
+  CHECK(moments.variance == about(4));
+  CHECK(moments.kurtosis == about(4.5));
+  CHECK(cv::mean(plane.to_mat())[0] == about(10));
 
   std::vector<Plane> planes(5);
   for (int seed = 0; seed < 5; ++seed) planes[seed] = Plane(noise({45, 70}, seed) - mid_gray);
@@ -154,7 +155,7 @@ TEST_CASE("the periodic component of a ramp has no jump at its border") {
   ramp.forEach([](float& value, const int* at) { value = static_cast<float>(4 * at[1]); });
   const cv::Mat periodic = periodic_component(Plane(ramp), RealFft(ramp.size())).to_mat();
   CHECK(max_difference(periodic.col(0), periodic.col(49)) < 4);
-  CHECK(cv::mean(periodic)[0] == doctest::Approx(98));
+  CHECK(cv::mean(periodic)[0] == about(98));
 }
 
 TEST_CASE("threads do not change a texture") {

@@ -5,9 +5,12 @@
 #include <doctest/doctest.h>
 
 #include "stimforge/stats/neighbours.hpp"
+#include "support/about.hpp"
 
 namespace stimforge::analysis {
 namespace {
+
+using test::about;
 
 Matrix noise(int rows, int columns, Random random) {
   Matrix values(rows, columns);
@@ -30,8 +33,8 @@ TEST_CASE("the analysis of variance agrees with SciPy's f_oneway") {
   const Factor groups = groups_of({3, 4, 2});
   const OneWay analysis(values, groups);
   const double explained = analysis.explained(groups.codes)[0];
-  CHECK(explained == doctest::Approx(0.60138889));
-  CHECK(std::exp(-analysis.surprise(explained)) == doctest::Approx(0.06333565));
+  CHECK(explained == about(0.60138889));
+  CHECK(std::exp(-analysis.surprise(explained)) == about(0.06333565));
 }
 
 TEST_CASE("groupings count groups of one size as interchangeable") {

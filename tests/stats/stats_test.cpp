@@ -6,16 +6,19 @@
 #include "stimforge/stats/hypothesis.hpp"
 #include "stimforge/stats/resampling.hpp"
 #include "stimforge/stats/signature.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 
 namespace stimforge::analysis {
+
+using test::about;
 
 TEST_CASE("a correlation with counts is that of the repeated pairs") {
   const Values a = {1, 4, undefined, 2, 9, 3};
   const Values b = {2, 3, 5, undefined, 7, 1};
   const Indices drawn = {0, 0, 0, 1, 2, 3, 5, 5};
   CHECK(correlate_counted(a, b, Values{3, 1, 1, 1, 0, 2}) ==
-        doctest::Approx(correlate(pick(a, drawn), pick(b, drawn))));
+        about(correlate(pick(a, drawn), pick(b, drawn))));
   CHECK(!defined(correlate_counted(a, b, Values{1, 1, 5, 5, 0, 0})));
   CHECK(!defined(correlate_counted(Values(6, 0.1), b, Values(6, 1))));
 }
@@ -23,7 +26,7 @@ TEST_CASE("a correlation with counts is that of the repeated pairs") {
 TEST_CASE("a correlation without variance or pairs is undefined, never 0") {
   CHECK(!defined(correlate(Values{0.1 + 0.2, 0.3, 0.3}, Values{1, 2, 4})));
   CHECK(!defined(correlate(Values{1, 2, undefined}, Values{1, 2, 4})));
-  CHECK(correlate(Values{1, 2, 3, undefined}, Values{2, 4, 6, 0}) == doctest::Approx(1));
+  CHECK(correlate(Values{1, 2, 3, undefined}, Values{2, 4, 6, 0}) == about(1));
   CHECK(!defined(correct_for_noise(0.5, 0, 0.8)));
   CHECK(!defined(correct_for_noise(0.5, -0.2, -0.8)));
   CHECK(correct_for_noise(0.9, 0.7, 0.7) > 1);
@@ -38,7 +41,7 @@ TEST_CASE("a categorical control removes each level's mean") {
   const auto within = [&](const Values& values) {
     return mix(1, values, -1, pick(kind.means(values), kind.codes));
   };
-  CHECK(partial_correlation(a, b, kind.indicators()) == doctest::Approx(correlate(within(a), within(b))));
+  CHECK(partial_correlation(a, b, kind.indicators()) == about(correlate(within(a), within(b))));
   CHECK(!defined(partial_correlation(a, b, {a})));
 }
 
@@ -73,11 +76,11 @@ TEST_CASE("Lilliefors' p is uniform for normal samples") {
 
 TEST_CASE("equal fractions tie, and Holm's correction never falls") {
   CHECK(mid_ranks(Values{0.1 + 0.2, 0.3, 0.1}).ranks == Values{2.5, 2.5, 1});
-  CHECK(signed_rank_test(Values{0.1 + 0.2, 1, 2, 3}, Values{0.3, 0, 0, 0}).p == doctest::Approx(2.0 / 8));
+  CHECK(signed_rank_test(Values{0.1 + 0.2, 1, 2, 3}, Values{0.3, 0, 0, 0}).p == about(2.0 / 8));
   const Values corrected = holm(Values{0.04, 0.01, undefined, 0.03});
-  CHECK(corrected[1] == doctest::Approx(0.03));
-  CHECK(corrected[3] == doctest::Approx(0.06));
-  CHECK(corrected[0] == doctest::Approx(0.06));
+  CHECK(corrected[1] == about(0.03));
+  CHECK(corrected[3] == about(0.06));
+  CHECK(corrected[0] == about(0.06));
   CHECK(!defined(corrected[2]));
 }
 
@@ -98,8 +101,8 @@ TEST_CASE("each form's parameters are recovered") {
     const Curve fitted = fit_curve(truth.form, points);
     CHECK(fitted.converged);
     for (std::size_t i = 0; i < truth.parameters.size(); ++i)
-      CHECK(fitted.parameters[i] == doctest::Approx(truth.parameters[i]));
-    CHECK(fitted.x_reaching(truth.at(20, 30), 30) == doctest::Approx(20));
+      CHECK(fitted.parameters[i] == about(truth.parameters[i]));
+    CHECK(fitted.x_reaching(truth.at(20, 30), 30) == about(20));
   }
 }
 
@@ -122,8 +125,8 @@ TEST_CASE("subsets are listed in full when they are few") {
 TEST_CASE("one split whose halves disagree cannot swamp a reliability") {
   const Values rising = {1, 2, 3};
   const Signature signature{rising, {{rising, rising}, {rising, rising}, {rising, {3, 2.1, 1}}}};
-  CHECK(reliability(signature) == doctest::Approx(1.0 / 3));
-  CHECK(spearman_brown(-0.2) == doctest::Approx(-0.5));
+  CHECK(reliability(signature) == about(1.0 / 3));
+  CHECK(spearman_brown(-0.2) == about(-0.5));
   CHECK(!defined(spearman_brown(undefined)));
 }
 

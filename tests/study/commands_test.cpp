@@ -6,6 +6,7 @@
 
 #include "stimforge/core/random.hpp"
 #include "stimforge/io/table.hpp"
+#include "support/about.hpp"
 #include "support/checks.hpp"
 #include "support/process.hpp"
 
@@ -261,7 +262,7 @@ TEST_CASE("the agreement figure shows what its statistics compare, and a seed is
   const auto model = column_by(out / "systems/net/images.csv", "stimulus_id", "accuracy");
   double shared_mean = 0;
   for (int i = 0; i < 27; i += 3) shared_mean += model.at(fmt::format("s{}", i)) / 9;
-  CHECK(column_by(out / "figures/agreement.csv", "series", "y").at("c0") == doctest::Approx(shared_mean));
+  CHECK(column_by(out / "figures/agreement.csv", "series", "y").at("c0") == about(shared_mean));
   CHECK(read_file(out / "figures/agreement.svg").find("Mean of x") == std::string::npos);
   check_mentions(read_file(out / "summary.json"), {"\"seed\": 9007199254740993,"});
 }
