@@ -14,7 +14,7 @@ TEST_CASE("the demo makes a set that verifies against its sources") {
   const Outcome verify = run_stimforge(
       {"verify", scratch / "demo", "--annotations", sources / "instances.json", "--images", sources});
   CHECK(verify.status == 0);
-  check_mentions(verify.err, {"same bytes"});
+  check_mentions(verify.err, {"same pixels"});
 }
 
 TEST_CASE("apply keeps the size and channels, and never overwrites its input") {
