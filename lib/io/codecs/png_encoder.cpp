@@ -1,13 +1,9 @@
-// Encoding is much of the cost of a cheap stimulus. libpng can only compress with zlib, which takes four
-// times as long as ISA-L.
-#include <memory>
-
+// Encoding is most of the cost of a cheap stimulus, and libpng's takes several times as long.
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 #include <opencv2/core.hpp>
 
-#include "stimforge/core/error.hpp"
 #include "stimforge/io/byte_order.hpp"
+#include "stimforge/io/codecs/deflate.hpp"
 #include "stimforge/io/image.hpp"
 
 namespace stimforge {
@@ -39,31 +35,12 @@ cv::Mat filtered_rows(const cv::Mat& pixels) {
   return rows;
 }
 
-std::string deflate(const cv::Mat& rows) {
-  const auto stream = std::make_unique_for_overwrite<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
-  const auto workspace = std::make_unique_for_overwrite<uchar[]>(ISAL_DEF_LVL1_DEFAULT);
-  stream->level = 1;
-  stream->level_buf = workspace.get();
-  stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-  stream->gzip_flag = IGZIP_ZLIB;
-  stream->end_of_stream = 1;
-  stream->next_in = rows.data;
-  stream->avail_in = rows.total();
-  // Room to store noise as it is.
-  std::string deflated(rows.total() + rows.total() / 1000 + ISAL_DEF_MAX_HDR_SIZE, '\0');
-  stream->next_out = reinterpret_cast<uchar*>(deflated.data());
-  stream->avail_out = deflated.size();
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) fail("cannot compress a PNG file");
-  deflated.resize(stream->total_out);
-  return deflated;
-}
-
 }  // namespace
 
 std::string encode_png(const cv::Mat& pixels) {
   CV_Assert(!pixels.empty() && (pixels.type() == CV_8UC1 || pixels.type() == CV_8UC3));
-  const std::string deflated = deflate(filtered_rows(pixels));
+  const cv::Mat rows = filtered_rows(pixels);
+  const std::string deflated = deflate_differences({rows.data, rows.total()});
 
   const char color_type = pixels.channels() == 1 ? 0 : 2;
   std::string png = "\x89PNG\r\n\x1A\n";
