@@ -183,6 +183,8 @@ double Component::draw(Random& random) const {
 }
 
 Pilot measure_pilot(const Trials& trials, const std::string& baseline, const std::string& condition) {
+  if (!trials.one_back.empty())
+    fail("a one-back task cannot serve as a pilot, since it does not ask what an image shows");
   const Labels& labels = trials.stimuli;
   const int first = baseline_condition(labels, baseline);
   const std::optional<int> second = other_condition(labels.condition, first, condition);

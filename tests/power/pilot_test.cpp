@@ -185,6 +185,12 @@ TEST_CASE("a pilot's conditions are chosen by name") {
   CHECK(pilot.effect.high < -0.3);
 }
 
+TEST_CASE("a one-back task is no pilot") {
+  Trials trials = World{20, {6}}.draw(Random(0));
+  trials.one_back["p01"]["full"] = {};
+  check_mentions(error_of([&] { measure_pilot(trials, "", ""); }), {"one-back"});
+}
+
 TEST_CASE("a pilot without errors gives no effect, but can be given one") {
   Trials trials = World{20, {6}}.draw(Random(0));
   for (Trial& trial : trials.all) trial.correct = true;
