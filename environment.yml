@@ -22,7 +22,7 @@ dependencies:
   - hdf5
   - isa-l
   - lcms2
-  - libboost-headers
+  - libboost-devel
   - libcurl
   - libexif
   - libheif

@@ -20,4 +20,5 @@ unshare --mount bash -ec '
   mount --bind "$2" "$1/cache" && mount --rbind /dev "$1/dev" && mount --rbind /proc "$1/proc"
   if [[ -d $4 ]]; then mount --bind -o ro "$4" "$1/shared"; else rmdir "$1/shared"; fi
   exec chroot "$1" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin CCACHE_DIR=/cache \
+    STIMFORGE_WERROR="${STIMFORGE_WERROR:-OFF}" \
     PIP_CERT=/etc/ssl/certs/ca-certificates.crt bash -ec "cd /stimforge; $3"' - "$root" "$cache" "$3" "${STIMFORGE_SHARED:-../shared}"

@@ -11,6 +11,6 @@ export PATH=$work/venv/bin:$PATH CCACHE_BASEDIR=$work/source
 rm -rf "$work/source" "$work/plain" && mkdir "$work/source"
 git ls-files -z --cached --others --exclude-standard | tar --null -T - -cf - | tar -xf - -C "$work/source"
 # libheif is left out, since it brings in x265, which is under the GPL.
-pip wheel --no-deps --no-build-isolation --wheel-dir "$work/plain" "$work/source" --config-settings build-dir=build \
+pip wheel --verbose --no-deps --no-build-isolation --wheel-dir "$work/plain" "$work/source" --config-settings build-dir=build \
   --config-settings cmake.define.STIMFORGE_HEIF=OFF --config-settings cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache
 python tools/wheel/repair.py "$work"/plain/*.whl "$dist"

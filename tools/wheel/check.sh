@@ -25,7 +25,7 @@ cat >study.toml <<'END'
 set = "contexts"
 
 [[models]]
-name = "low-level features"
+name = "a table of features"
 file = "features.csv"
 END
 stimforge features contexts --out features.csv

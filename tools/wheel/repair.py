@@ -27,6 +27,9 @@ def rely_only_on_the_c_library() -> None:
     policies = json.loads(path.read_text())
     for policy in policies:
         policy["lib_whitelist"] = [name for name in policy["lib_whitelist"] if C_LIBRARY.match(name)]
+        for versions in policy["symbol_versions"].values():
+            for library in set(versions) - {"GLIBC"}:
+                del versions[library]
     path.write_text(json.dumps(policies))
 
 
@@ -44,17 +47,27 @@ def keep_the_cxx_library_private(wheel: Path, scratch: Path) -> None:
             run("patchelf", "--rename-dynamic-symbols", renaming, path)
 
 
+def empty_the_unicode_tables(wheel: Path) -> None:
+    """libcurl brings in 13 MB of them for the domain names of cookies, and stimforge takes no cookies."""
+    for library in wheel.glob("stimforge.libs/libicudata*"):
+        version = library.name.split(".so.")[1].split(".")[0]
+        compile_it = ["cc", "-shared", "-xc", "-", f"-Wl,-soname,{library.name}", "-o", str(library)]
+        subprocess.run(compile_it, input=f"const char icudt{version}_dat[64] = {{0}};", text=True, check=True)
+
+
 def repair(plain: str, scratch: Path) -> tuple[Path, Path]:
     """Returns the repaired wheel, unpacked, and the folder of its libraries."""
     if sys.platform == "darwin":
         run("delocate-wheel", "--wheel-dir", scratch, plain)
     else:
         rely_only_on_the_c_library()
-        run("auditwheel", "repair", "--wheel-dir", scratch, plain)
+        # conda's start-up code asks for SSE4.2, which processors have had since 2011.
+        run("auditwheel", "repair", "--disable-isa-ext-check", "--strip", "--wheel-dir", scratch, plain)
     run("wheel", "unpack", "--dest", scratch, *scratch.glob("*.whl"))
     (wheel,) = (path for path in scratch.iterdir() if path.is_dir())
     if sys.platform == "darwin":
         return wheel, wheel / "stimforge/.dylibs"
+    empty_the_unicode_tables(wheel)
     keep_the_cxx_library_private(wheel, scratch)
     return wheel, wheel / "stimforge.libs"
 
@@ -79,7 +92,12 @@ def add_licences(wheel: Path, libraries: Path) -> None:
             raise SystemExit(f"The wheel would hold {name}, which is under {licence}.")
         lines.append(f"{name} {package['version']} ({package['build']}): {licence}")
         texts = Path(package["extracted_package_dir"], "info/licenses")
-        shutil.copytree(texts, folder / name)
+        if texts.is_dir():
+            shutil.copytree(texts, folder / name)
+        else:
+            # GCC's libraries install theirs.
+            (text,) = (file for file in package["files"] if file.startswith("share/licenses/"))
+            shutil.copy(Path(os.environ["CONDA_PREFIX"], text), folder / name)
     (folder / "README.txt").write_text("\n".join(lines) + "\n")
     shutil.copy(
         next(Path(sys.prefix).glob("lib/*/site-packages/nanobind-*.dist-info/licenses/LICENSE")), folder / "nanobind"
