@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...4.4)
 project(stimforge VERSION 0.1.0 LANGUAGES C CXX)
 
 option(STIMFORGE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -36,8 +36,8 @@ endif()
 
 include(cmake/Sanitizers.cmake)
 include(cmake/MissingPackages.cmake)
-include(cmake/Dependencies.cmake)
 include(cmake/Sources.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Precompiled.cmake)
 include(cmake/Embed.cmake)

@@ -14,3 +14,12 @@ pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(JPEG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 include(cmake/OpenCV.cmake)
+
+# OpenCV 5 moved contours and hulls out of imgproc. This gives its header and its target what they have in OpenCV 4.
+if(EXISTS "${OPENCV_INCLUDE_DIR}/opencv2/geometry.hpp")
+  find_library(OPENCV_geometry_LIBRARY opencv_geometry REQUIRED)
+  stimforge_write_includes("${PROJECT_BINARY_DIR}/opencv4/opencv2/imgproc.hpp"
+    "${OPENCV_INCLUDE_DIR}/opencv2/imgproc.hpp" "${OPENCV_INCLUDE_DIR}/opencv2/geometry.hpp")
+  include_directories(BEFORE SYSTEM "${PROJECT_BINARY_DIR}/opencv4")
+  target_link_libraries(OpenCV::imgproc INTERFACE "${OPENCV_geometry_LIBRARY}")
+endif()

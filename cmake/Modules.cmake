@@ -31,19 +31,10 @@ function(stimforge_compile_options target)
   target_compile_options(${target} PRIVATE ${flags})
 endfunction()
 
-# For code that only arranges the work of the layers below it, and builds twice as fast this way.
-function(stimforge_optimise_lightly target)
-  if(NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-    # Clang would refuse headers that were precompiled at another level, though they mean the same.
-    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-Xclang -fno-validate-pch>")
-  endif()
-endfunction()
-
 # stimforge_module(NAME [HEADERS kind] [PUBLIC libs...] [PRIVATE libs...] [WITHOUT patterns...])
 # builds the current folder as stimforge::NAME, apart from the sources whose names match a pattern.
 # Its headers are reachable, as "stimforge/NAME/...", only by targets that link it: that enforces the layers.
-# HEADERS names its precompiled headers, by default those for images.
+# HEADERS names its precompiled headers, by default those for images; see Precompiled.cmake.
 function(stimforge_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "PUBLIC;PRIVATE;WITHOUT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

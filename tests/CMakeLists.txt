@@ -10,7 +10,7 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "STIMFORGE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";STIMFORGE_BINARY_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 stimforge_compile_options(stimforge_test_support)
 
-stimforge_precompile(tests HEADERS ${opencv_headers} <Eigen/Core> <doctest/doctest.h> LINK Eigen3::Eigen doctest::doctest)
+stimforge_precompile(tests LIGHT HEADERS ${opencv_headers} <Eigen/Core> <doctest/doctest.h> LINK Eigen3::Eigen doctest::doctest)
 target_compile_definitions(stimforge_headers_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # A test that needs what an option has left out is listed as skipped.
@@ -33,7 +33,6 @@ function(stimforge_tests)
   target_link_libraries(test_${name} PRIVATE stimforge_test_support ${ARGN})
   stimforge_compile_options(test_${name})
   stimforge_reuse_headers(test_${name} tests)
-  stimforge_optimise_lightly(test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
     PROPERTIES SKIP_REGULAR_EXPRESSION "${skip_message}" TIMEOUT ${test_seconds})

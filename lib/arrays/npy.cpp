@@ -2,7 +2,7 @@
 #include <bit>
 #include <regex>
 
-#include <opencv2/core/cvdef.h>
+#include <Eigen/Core>
 #include <sys/mman.h>
 
 #include "stimforge/arrays/formats.hpp"
@@ -91,7 +91,7 @@ void read_values(const InputFile& file, const Header& header, Array& array) {
 Array read_npy(const InputFile& file) {
   using Reader = void (*)(const InputFile&, const Header&, Array&);
   static const std::vector<std::pair<std::string, Reader>> readers = {
-      {"f2", read_values<cv::float16_t>}, {"f4", read_values<float>},
+      {"f2", read_values<Eigen::half>},   {"f4", read_values<float>},
       {"f8", read_values<double>},        {"b1", read_values<std::uint8_t>},
       {"u1", read_values<std::uint8_t>},  {"i1", read_values<std::int8_t>},
       {"u2", read_values<std::uint16_t>}, {"i2", read_values<std::int16_t>},

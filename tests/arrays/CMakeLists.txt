@@ -2,7 +2,6 @@
 if(NOT STIMFORGE_MATLAB_FILES)
   return()
 endif()
-find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 
 stimforge_tests(stimforge::arrays HDF5::HDF5 PkgConfig::zip ZLIB::ZLIB)

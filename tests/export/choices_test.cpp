@@ -40,8 +40,9 @@ void strip_to_first_format(const Path& set) {
   write_file(set / "manifest.csv",
              csv_line(columns) + manifest_lines(read_rows(set / "manifest.csv"), columns));
   std::string recipe = read_file(set / "recipe.toml");
-  write_file(set / "recipe.toml",
-             recipe.replace(recipe.find("format_version = 2"), 18, "format_version = 1"));
+  const std::string_view key = "format_version = ";
+  recipe.at(recipe.find(key) + key.size()) = '1';
+  write_file(set / "recipe.toml", recipe);
   fs::remove_all(set / "choices");
 }
 

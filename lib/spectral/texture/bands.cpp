@@ -156,7 +156,7 @@ void Bands::store_residuals() {
 cv::Mat1d Bands::magnitude_covariance(bool with_parents) {
   std::vector<double> means = magnitude_means;
   if (with_parents) means.insert(means.end(), parent_means.begin(), parent_means.end());
-  const cv::Mat column(means);
+  const cv::Mat column(static_cast<int>(means.size()), 1, CV_64F, means.data());
   return cv::Mat(mean_products(magnitudes, with_parents ? parent_magnitudes : Planes()) -
                  column * column.t());
 }
