@@ -35,6 +35,7 @@ if(DEFINED ENV{CONDA_PREFIX})
 endif()
 
 include(cmake/Sanitizers.cmake)
+include(cmake/Windows.cmake)
 include(cmake/MissingPackages.cmake)
 include(cmake/Sources.cmake)
 include(cmake/Dependencies.cmake)

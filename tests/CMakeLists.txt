@@ -8,6 +8,7 @@ target_link_libraries(stimforge_test_support PUBLIC stimforge::io doctest::docte
 target_compile_definitions(stimforge_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "STIMFORGE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";STIMFORGE_BINARY_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+set_property(SOURCE support/paths.cpp APPEND PROPERTY COMPILE_DEFINITIONS STIMFORGE_PROGRAM_SUFFIX="${CMAKE_EXECUTABLE_SUFFIX}")
 stimforge_compile_options(stimforge_test_support)
 
 stimforge_precompile(tests LIGHT HEADERS ${opencv_headers} <Eigen/Core> <doctest/doctest.h> LINK Eigen3::Eigen doctest::doctest)
@@ -24,6 +25,8 @@ if(STIMFORGE_SANITIZE)
   set(test_seconds 1800)
 endif()
 
+add_custom_target(test_programs)
+
 # stimforge_tests(LIBRARY...) builds the current folder's tests. CTest lists each case, and names those that
 # were skipped for lack of data.
 function(stimforge_tests)
@@ -33,6 +36,8 @@ function(stimforge_tests)
   target_link_libraries(test_${name} PRIVATE stimforge_test_support ${ARGN})
   stimforge_compile_options(test_${name})
   stimforge_reuse_headers(test_${name} tests)
+  stimforge_windows_program(test_${name})
+  add_dependencies(test_programs test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
     PROPERTIES SKIP_REGULAR_EXPRESSION "${skip_message}" TIMEOUT ${test_seconds})

@@ -16,4 +16,5 @@ target_include_directories(stimforge PRIVATE .)
 target_link_libraries(stimforge PRIVATE stimforge::manipulations stimforge::spectral stimforge::exports stimforge::audit
   stimforge::power CLI11::CLI11 TBB::tbb)
 stimforge_compile_options(stimforge)
+stimforge_windows_program(stimforge)
 stimforge_reuse_headers(stimforge light)

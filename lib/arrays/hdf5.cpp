@@ -206,7 +206,7 @@ Texts Hdf5File::labels(const std::string& dataset) const { return read_labels(op
 std::shared_ptr<void> hold_hdf5() { return std::make_shared<hdf5::Session>(); }
 
 Array read_hdf5(const Path& path, const std::string& variable) {
-  const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const Handle file(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   const std::vector<Variable> variables = list_variables(file);
   return read_variable(variables, variable.substr(variable.starts_with('/') ? 1 : 0),
                        [&](const std::string& name) { return read_with_coordinates(file, name, variables); });

@@ -3,13 +3,13 @@
 #include <regex>
 
 #include <Eigen/Core>
-#include <sys/mman.h>
 
 #include "stimforge/arrays/formats.hpp"
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/io/byte_order.hpp"
 #include "stimforge/io/mapped_file.hpp"
+#include "stimforge/io/system/system.hpp"
 
 namespace stimforge::analysis {
 namespace {
@@ -67,7 +67,7 @@ void read_values(const InputFile& file, const Header& header, Array& array) {
   if constexpr (std::is_floating_point_v<Stored>) {
     if (!header.swapped && header.data_offset % sizeof(Stored) == 0) {
       const std::shared_ptr<const char> whole = map_file(file);
-      ::madvise(const_cast<char*>(whole.get()), file.size(), MADV_WILLNEED);
+      os::prefetch(whole.get(), file.size());
       array.values =
           Mapped<Stored>{{whole, reinterpret_cast<const Stored*>(whole.get() + header.data_offset)}, count};
       return;

@@ -12,6 +12,7 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/wording.hpp"
 #include "stimforge/decode/spelling.hpp"
+#include "stimforge/io/paths.hpp"
 #include "stimforge/io/table_layout.hpp"
 
 namespace stimforge::analysis {
@@ -291,7 +292,7 @@ Trials read_trials(const std::vector<Path>& files, const TrialOptions& options, 
   const Texts expected = expected_trial_columns(options);
   std::set<Path> seen;
   for (const Path& file : files) {
-    if (!seen.insert(std::filesystem::weakly_canonical(file)).second) {
+    if (!seen.insert(real_path(file)).second) {
       fail("{}: it is given twice, which would count its trials twice", file.string());
     }
     reader.read(read_table_or_assembly(file, expected, options.sheet));

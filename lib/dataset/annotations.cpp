@@ -42,7 +42,7 @@ std::string hint_for(const Path& folder) {
   std::string hint;
   for (const std::string& file : files) {
     const FileKind kind = kind_of_file(folder / file);
-    if (kind == FileKind::coco) coco_files.push_back(folder / file);
+    if (kind == FileKind::coco) coco_files.push_back((folder / file).string());
     if (hint.empty() && !advice_on(kind).empty())
       hint = fmt::format("\n{} {}", (folder / file).string(), advice_on(kind));
   }

@@ -28,8 +28,8 @@ bool can_download(const Dataset& dataset, const Photo& photo) {
 std::string Photo::name_in_url() const {
   const Path address = download_url;
   const auto number = parse_integer(id);
-  if (!number || !address.has_extension() || parse_integer(address.stem().native()) != number) return {};
-  return address.parent_path().filename() / address.filename();
+  if (!number || !address.has_extension() || parse_integer(address.stem().string()) != number) return {};
+  return (address.parent_path().filename() / address.filename()).generic_string();
 }
 
 std::uint32_t Dataset::add_category(const std::string& category) {

@@ -7,6 +7,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/paths.hpp"
 
 namespace stimforge {
 
@@ -43,19 +44,19 @@ bool has_ending(std::string_view name, Endings endings) {
 
 Listing list_folder(const Path& folder, Endings endings) {
   if (!fs::is_directory(folder)) fail("{}: no such folder", folder.string());
-  const std::size_t prefix = (folder / "").native().size();
+  const std::size_t prefix = (folder / "").generic_string().size();
   Listing listing;
   // The folders above count as visited, since a link to one of them is a loop.
   std::set<Path> visited;
-  for (Path above = fs::canonical(folder); above.has_relative_path();)
+  for (Path above = real_path(folder); above.has_relative_path();)
     visited.insert(above = above.parent_path());
   // Links wait, and are followed in order, so that the name a folder goes by does not depend on the disk.
   for (std::set<Path> waiting = {folder}; !waiting.empty();) {
     const Path top = waiting.extract(waiting.begin()).value();
-    if (!visited.insert(fs::canonical(top)).second) continue;
+    if (!visited.insert(real_path(top)).second) continue;
     for (auto entry = fs::recursive_directory_iterator(top); entry != fs::end(entry); ++entry) {
       const Path& path = entry->path();
-      const bool is_hidden = path.filename().native().starts_with('.');
+      const bool is_hidden = path.filename().string().starts_with('.');
       std::error_code broken_link;
       const std::string name = path.generic_string().substr(prefix);
       if (is_hidden) {
@@ -69,7 +70,7 @@ Listing list_folder(const Path& folder, Endings endings) {
         }
       } else if (entry->is_symlink()) {
         waiting.insert(path);
-      } else if (!visited.insert(fs::canonical(path)).second) {
+      } else if (!visited.insert(real_path(path)).second) {
         entry.disable_recursion_pending();
       }
     }

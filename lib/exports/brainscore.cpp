@@ -54,7 +54,9 @@ std::string column_name(const std::string& column) {
 }
 
 /// Brain-Score expects the archive to have no folders.
-std::string archived_name(const Imageset& set, std::size_t row) { return set.image_path(row).filename(); }
+std::string archived_name(const Imageset& set, std::size_t row) {
+  return set.image_path(row).filename().string();
+}
 
 void write_stimulus_table(const Imageset& set, const Path& path) {
   std::vector<std::string> header = {"stimulus_id",  "filename",        "object_label",
@@ -91,14 +93,14 @@ void write_archive(const Imageset& set, const Path& path) {
   constexpr zip_uint16_t january_1980 = (1 << 5) | 1;
   constexpr zip_uint32_t readable_file = 0100644U << 16;
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
-      zip_open(path.c_str(), ZIP_CREATE | ZIP_EXCL, nullptr), zip_discard);
+      zip_open(path.string().c_str(), ZIP_CREATE | ZIP_EXCL, nullptr), zip_discard);
   if (!archive) fail("{}: cannot write", path.string());
   const auto check = [&](zip_int64_t result) {
     if (result < 0) fail("{}: cannot write: {}", path.string(), zip_strerror(archive.get()));
     return result;
   };
   for (std::size_t row = 0; row < set.size(); ++row) {
-    zip_source_t* file = zip_source_file(archive.get(), set.image_path(row).c_str(), 0, 0);
+    zip_source_t* file = zip_source_file(archive.get(), set.image_path(row).string().c_str(), 0, 0);
     const zip_int64_t entry =
         file == nullptr ? -1 : zip_file_add(archive.get(), archived_name(set, row).c_str(), file, 0);
     if (entry < 0) zip_source_free(file);

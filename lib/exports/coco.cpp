@@ -87,7 +87,7 @@ void write_coco(const ExportJob& job) {
         .dump();
   };
   const auto image_of = [&](std::size_t row) {
-    const std::string name = set.image_path(row).filename();
+    const std::string name = set.image_path(row).filename().string();
     write_file(job.folder / "images" / name, read_file(set.image_path(row)));
     Json image = {{"id", row + 1},
                   {"file_name", name},

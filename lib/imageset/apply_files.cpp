@@ -14,13 +14,12 @@
 #include "stimforge/dataset/mask_names.hpp"
 #include "stimforge/dataset/own_mask.hpp"
 #include "stimforge/imageset/run/parallel_progress.hpp"
+#include "stimforge/io/paths.hpp"
 
 namespace stimforge {
 namespace {
 
 namespace fs = std::filesystem;
-
-Path real_path(const Path& path) { return fs::weakly_canonical(fs::absolute(path) / ""); }
 
 /// A photo's file name is its whole path, and its id the name of its result.
 Dataset list_images(const FileJob& job, const Progress& progress) {

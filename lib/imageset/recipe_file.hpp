@@ -17,7 +17,7 @@ const std::map<std::string_view, std::string_view>& builtin_recipes();
 std::string_view builtin_recipe(const std::string& name);
 
 /// A built-in recipe by name, or else a TOML file.
-Recipe load_recipe(const std::string& name_or_path, const Registry& registry);
+Recipe load_recipe(const Path& name_or_path, const Registry& registry);
 /// Folders are relative to `base`. An unknown key, operator or parameter is an error that gives the line.
 Recipe parse_recipe(TomlSection file, const Registry& registry, const Path& base = {});
 

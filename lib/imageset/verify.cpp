@@ -102,7 +102,8 @@ void name_stray_files(const IndexedSet& set, Faults& faults) {
       listed.insert({row.at("filename"), row.at("mask")});
   }
   for_each_picture(set.folder, [&](const Path& name) {
-    if (!listed.contains(name)) faults.add((set.folder / name).string() + " is not in the manifest");
+    if (!listed.contains(name.generic_string()))
+      faults.add((set.folder / name).string() + " is not in the manifest");
   });
 }
 

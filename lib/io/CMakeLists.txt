@@ -1,7 +1,5 @@
 find_package(PNG REQUIRED)
 find_package(GIF 5.1 REQUIRED)
-# glibc has it built in, but conda's header names a library of its own.
-find_package(Iconv REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal lcms2 libexif libtiff-4>=4.5 libwebp libwebpdemux)
 if(STIMFORGE_HEIF)
   pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif>=1.13)
@@ -14,4 +12,4 @@ endif()
 stimforge_module(io WITHOUT ${left_out}
   PUBLIC stimforge::core
   PRIVATE ${optional_libraries} JPEG::JPEG PNG::PNG GIF::GIF PkgConfig::codecs OpenCV::imgproc simdjson::simdjson
-          tomlplusplus::tomlplusplus Iconv::Iconv OpenSSL::Crypto)
+          tomlplusplus::tomlplusplus OpenSSL::Crypto)

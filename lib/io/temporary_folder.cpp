@@ -1,15 +1,16 @@
 #include "stimforge/io/temporary_folder.hpp"
 
-#include <cstdlib>
+#include <fmt/core.h>
 
-#include "stimforge/core/error.hpp"
+#include "stimforge/io/system/failure.hpp"
+#include "stimforge/io/system/system.hpp"
 
 namespace stimforge {
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "stimforge-XXXXXX";
-  if (::mkdtemp(pattern.data()) == nullptr) fail("cannot make the temporary folder {}", pattern);
-  path_ = pattern;
+TemporaryFolder::TemporaryFolder()
+    : path_(std::filesystem::temp_directory_path() /
+            fmt::format("stimforge-{:012x}", os::random_bits() >> 16)) {
+  while_writing(path_, [&] { os::make_private_folder(path_); });
 }
 
 TemporaryFolder::~TemporaryFolder() {

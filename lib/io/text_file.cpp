@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <memory>
+#include <array>
 
-#include <iconv.h>
 #include <simdjson.h>
 
 #include "stimforge/core/error.hpp"
@@ -10,19 +9,23 @@
 namespace stimforge {
 namespace {
 
-std::string from_utf16(std::string bytes) {
-  iconv_t opened = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(opened) == -1)
-    fail("this system cannot read UTF-16; save the file as UTF-8");
-  const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter.get(), &in, &unread, &out, &room);
-  // What could not be converted stays, as a byte that no text has.
-  text.resize(text.size() - room + std::min<std::size_t>(unread, 1));
+/// The text ends at the first fault, with a byte that no text has.
+std::string from_utf16(std::string_view bytes) {
+  const std::size_t high = bytes.starts_with("\xFE") ? 0 : 1;
+  const auto unit_at = [&](std::size_t i) -> char32_t {
+    if (i + 1 >= bytes.size()) return 0;
+    return static_cast<unsigned char>(bytes[i + high]) << 8 | static_cast<unsigned char>(bytes[i + 1 - high]);
+  };
+  std::string text;
+  for (std::size_t i = 2; i < bytes.size(); i += 2) {
+    char32_t code = unit_at(i);
+    if (code >> 10 == 0x36 && unit_at(i + 2) >> 10 == 0x37)
+      code = 0x10000 + ((code & 0x3FF) << 10) + (unit_at(i += 2) & 0x3FF);
+    if (code == 0 || (code >= 0xD800 && code < 0xE000)) return text + '\0';
+    const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    text += static_cast<char>(std::array{0, 0xC0, 0xE0, 0xF0}[more] | code >> (6 * more));
+    for (int k = more - 1; k >= 0; --k) text += static_cast<char>(0x80 | (code >> (6 * k) & 0x3F));
+  }
   return text;
 }
 
@@ -47,8 +50,7 @@ std::size_t first_bad_line(std::string_view text) {
 
 std::string read_text(const Path& path) {
   std::string text = read_file(path);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    text = with_context(path.string(), [&] { return from_utf16(std::move(text)); });
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(text);
   if (!is_text(text)) {
     if (const auto format = describe_format(path, text)) fail("{}: this is {}", path.string(), *format);
     if (is_binary(text))

@@ -6,7 +6,9 @@
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
 #include "stimforge/io/folder_lock.hpp"
+#include "stimforge/io/paths.hpp"
 #include "stimforge/io/sha256.hpp"
+#include "stimforge/io/system/system.hpp"
 #include "stimforge/report/results_ledger.hpp"
 
 namespace stimforge::analysis {
@@ -23,7 +25,7 @@ std::vector<std::string> names_of(const Files& files) {
 void remove_emptied_folders(const Path& folder, const std::string& name) {
   std::error_code not_empty;
   for (Path parent = Path(name).parent_path(); !parent.empty(); parent = parent.parent_path()) {
-    if (!fs::is_symlink(folder / parent)) fs::remove(folder / parent, not_empty);
+    if (!os::is_link(folder / parent)) fs::remove(folder / parent, not_empty);
   }
 }
 
@@ -84,11 +86,11 @@ void check_results_folder(const Path& folder, const std::string& command,
     if (written.command == command) touched.insert(name);
   }
   std::set<Path> read;
-  for (const Path& input : inputs) read.insert(fs::weakly_canonical(input));
+  for (const Path& input : inputs) read.insert(real_path(input));
   for (const std::string& name : touched) {
     const Path path = path_within(folder, name);
     if (!fs::exists(fs::symlink_status(path))) continue;
-    if (read.contains(fs::weakly_canonical(path)))
+    if (read.contains(real_path(path)))
       fail("{}: it is an input; choose another place for the results", path.string());
     const std::string reason = objection(path, command, ledger.contains(name) ? &ledger.at(name) : nullptr);
     if (!reason.empty()) fail("{}: {}, or choose another place for the results", path.string(), reason);

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <memory>
 
-#include <glob.h>
-
 #include "stimforge/core/error.hpp"
 #include "stimforge/core/text.hpp"
+#include "stimforge/io/paths.hpp"
 #include "stimforge/report/results_folder.hpp"
 #include "stimforge/study/study_keys.hpp"
 
@@ -88,22 +87,15 @@ class StudyReader {
   }
 
   std::vector<Path> matching_inputs(TomlSection& section, const std::string& key) {
-    std::string folder;
-    for (const char letter : folder_.string()) folder += letter == '/' ? "/" : fmt::format("\\{}", letter);
     std::vector<Path> paths;
     for (const std::string& pattern : section.list(key).value_or(Texts())) {
       if (std::filesystem::exists(folder_ / pattern)) {
         paths.push_back(input(section, key, pattern));
         continue;
       }
-      glob_t found{};
-      const std::unique_ptr<glob_t, decltype(&globfree)> owner(&found, globfree);
-      // NOLINTNEXTLINE(concurrency-mt-unsafe): only expanding ~ is, and that is not asked for.
-      if (glob((Path(folder) / pattern).c_str(), 0, nullptr, &found) != 0) {
-        fail("{}: no file matches {}", section.where(key), (folder_ / pattern).string());
-      }
-      for (const char* path : std::span(found.gl_pathv, found.gl_pathc))
-        paths.push_back(study_.inputs.emplace_back(path));
+      const std::vector<Path> found = matching_paths(folder_, pattern);
+      if (found.empty()) fail("{}: no file matches {}", section.where(key), (folder_ / pattern).string());
+      for (const Path& path : found) paths.push_back(study_.inputs.emplace_back(path));
     }
     return paths;
   }

@@ -35,7 +35,7 @@ Array read_npy_of(const std::string& type, const std::string& order, const std::
 }
 
 void write_matlab(const Path& path, mat_ft version, const Texts& names) {
-  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
+  mat_t* file = Mat_CreateVer(path.string().c_str(), nullptr, version);
   const auto write = [&](matvar_t* variable) {
     Mat_VarWrite(file, variable, MAT_COMPRESSION_ZLIB);
     Mat_VarFree(variable);
@@ -55,7 +55,7 @@ void write_matlab(const Path& path, mat_ft version, const Texts& names) {
 
 /// A 2 x 3 dataset of integers in a group, with fixed-width ids beside it.
 void write_hdf5(const Path& path, hsize_t ids) {
-  const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t file = H5Fcreate(path.string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t group = H5Gcreate2(file, "layer4", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t text = H5Tcopy(H5T_C_S1);
   H5Tset_size(text, 3);
@@ -96,7 +96,7 @@ TEST_CASE("ids beyond a double's precision never merge") {
   check_mentions(error_of([&] { return array.texts(); }), {"x.npy", "as text"});
 
   const Scratch folder;
-  const hid_t file = H5Fcreate((folder / "x.nc").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t file = H5Fcreate((folder / "x.nc").string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t space = H5Screate_simple(1, std::array<hsize_t, 1>{2}.data(), nullptr);
   const hid_t one = H5Screate_simple(1, std::array<hsize_t, 1>{1}.data(), nullptr);
   const auto write = [&](const char* name) {

@@ -38,7 +38,7 @@ Table table_in(const std::string& file_name, const std::string& bytes) {
 }
 
 void write_zip(const Path& path, const std::map<std::string, std::string>& parts) {
-  zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  zip_t* archive = zip_open(path.string().c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
   for (const auto& [name, text] : parts)
     zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
   zip_close(archive);
@@ -86,7 +86,7 @@ matvar_t* matlab_structures(const char* name, std::vector<const char*> fields,
 }
 
 void write_matlab(const Path& path, mat_ft version, const std::vector<matvar_t*>& variables) {
-  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
+  mat_t* file = Mat_CreateVer(path.string().c_str(), nullptr, version);
   for (matvar_t* variable : variables) {
     Mat_VarWrite(file, variable, MAT_COMPRESSION_ZLIB);
     Mat_VarFree(variable);
@@ -119,7 +119,7 @@ void append_object(const Path& path, std::string name) {
 
 /// As MATLAB saves one in version 7.3.
 void add_function_handle(const Path& path, const char* name) {
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  const hid_t file = H5Fopen(path.string().c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
   const hid_t group = H5Gcreate2(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t text = H5Tcopy(H5T_C_S1);
   H5Tset_size(text, 15);

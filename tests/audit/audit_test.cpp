@@ -13,7 +13,6 @@
 namespace stimforge::test {
 namespace {
 
-using Words = std::vector<std::string>;
 const cv::Size size(64, 64);
 
 /// Photos in a folder, the set made of them, and its audit.

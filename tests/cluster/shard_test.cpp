@@ -13,16 +13,17 @@ using Names = std::vector<std::string>;
 Names make_shards(const ToyStudy& study, int count) {
   Names shards(count);
   for (int i = 0; i < count; ++i)
-    shards[i] = study.generate(fmt::format("{}of{}", i, count), {"--shard", fmt::format("{}/{}", i, count)});
+    shards[i] =
+        study.generate(fmt::format("{}of{}", i, count), {"--shard", fmt::format("{}/{}", i, count)}).string();
   return shards;
 }
 
-Outcome merge(Names shards, const Path& out) {
+Outcome merge(Words shards, const Path& out) {
   shards.insert(shards.begin(), {"merge", "--out", out});
   return run_stimforge(shards);
 }
 
-void check_refused(const Names& shards, const Path& out, std::initializer_list<std::string_view> phrases) {
+void check_refused(const Words& shards, const Path& out, std::initializer_list<std::string_view> phrases) {
   const auto before = hash_tree(out);
   const Outcome outcome = merge(shards, out);
   CHECK(outcome.status == 1);
@@ -57,7 +58,7 @@ TEST_CASE("merge refuses shards that are missing, repeated, foreign, unfinished 
   const Path out = study / "merged";
   const auto with_last = [&](const std::string& name, Names flags) {
     flags.insert(flags.end(), {"--shard", "2/3"});
-    return Names{shards[0], shards[1], study.generate(name, flags)};
+    return Words{shards[0], shards[1], study.generate(name, flags)};
   };
   check_refused({shards[1]}, out, {"missing: 0,2"});
   check_refused({shards[0], shards[1], shards[2], shards[1]}, out, {"both shard 1/3"});
@@ -101,7 +102,7 @@ TEST_CASE("a shard's manifest that was sorted, by any column, merges to the same
 TEST_CASE("merge refuses shards that selected from different photos") {
   const ToyStudy study({.conditions = "full = []"});
   const Path first = study.generate("first", {"--shard", "0/2"});
-  const std::string name = fs::directory_iterator(first / "masks")->path().filename();
+  const std::string name = fs::directory_iterator(first / "masks")->path().filename().string();
   fs::remove(study / "photos" / name.substr(name.find_first_of("123456789")));
   check_refused({first, study.generate("second", {"--shard", "1/2"})}, study / "merged", {"their sources"});
 }

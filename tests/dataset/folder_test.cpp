@@ -84,6 +84,7 @@ TEST_CASE_FIXTURE(Folder, "a flat folder is one category, or is split by a patte
 }
 
 TEST_CASE_FIXTURE(Folder, "each file that is left out of a folder is named") {
+  SKIP_ON_WINDOWS("an ordinary user cannot make links there");
   add("dog/a.png dog/.b.png dog/c.psd .DS_Store dog/._a.png dog/Thumbs.db");
   std::filesystem::create_symlink("gone", own / "dog/d.png");
   add("out/images/a.png out/recipe.toml out/selection.csv");

@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include "download/loopback_server.hpp"
 #include "support/checks.hpp"
 #include "support/toy_study.hpp"
@@ -20,7 +18,7 @@ struct Online {
           options.address = server.url();
           return options;
         }()) {
-    ::setenv("no_proxy", "127.0.0.1", 1);  // NOLINT(concurrency-mt-unsafe): the server reads no variables.
+    set_variable("no_proxy", "127.0.0.1");
     serve_all();
   }
 
@@ -96,7 +94,7 @@ TEST_CASE("after select --download, its selection makes the set without the netw
   Online online({.per_category = 10, .donors = 120});
   REQUIRE(online.study.run("select", "sheet", {"--download"}, "cache").status == 0);
   online.serve_all();
-  const std::string selection = online.study / "sheet/selection.csv";
+  const std::string selection = (online.study / "sheet/selection.csv").string();
   REQUIRE(online.study.run("generate", "set", {"--selection", selection}, "cache").status == 0);
   CHECK(online.server.requests().empty());
   CHECK((hash_tree(online.study / "set") == hash_tree(online.study.generate("local"))));
@@ -163,7 +161,7 @@ TEST_CASE("a file name cannot lead a download out of --images") {
   const Online online({.per_category = 2, .conditions = "full = []"});
   std::string json = read_file(online.study / "instances.json");
   json.insert(json.find(R"("1.png)") + 1, "../");
-  json.insert(json.find(R"("2.png)") + 1, online.study / "elsewhere/");
+  json.insert(json.find(R"("2.png)") + 1, (online.study / "elsewhere/").generic_string());
   write_file(online.study / "instances.json", json);
   CHECK(online.download("set").status == 0);
   CHECK(hash_tree(online.study / "cache").size() == 6);

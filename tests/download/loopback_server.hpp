@@ -1,16 +1,15 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <string>
 #include <thread>
+#include <tuple>
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
+#include "download/sockets.hpp"
 #include "stimforge/core/error.hpp"
 
 namespace stimforge::test {
@@ -30,13 +29,21 @@ class LoopbackServer {
         ::getsockname(socket_, address, &size) != 0)
       fail("cannot listen on loopback");
     thread_ = std::thread([this] {
-      for (int peer = 0; (peer = ::accept(socket_, nullptr, nullptr)) >= 0; ::close(peer)) answer(peer);
+      while (!is_ending_) {
+        const Socket peer = ::accept(socket_, nullptr, nullptr);
+        answer(peer);
+        close_socket(peer);
+      }
     });
   }
   ~LoopbackServer() {
-    ::shutdown(socket_, SHUT_RDWR);
+    is_ending_ = true;
+    // Only a visitor ends the wait for one on every system.
+    const Socket visitor = new_socket();
+    std::ignore = ::connect(visitor, reinterpret_cast<sockaddr*>(&address_), sizeof(address_));
+    close_socket(visitor);
     thread_.join();
-    ::close(socket_);
+    close_socket(socket_);
   }
 
   [[nodiscard]] std::string url() const {
@@ -54,10 +61,10 @@ class LoopbackServer {
   }
 
  private:
-  void answer(int peer) {
+  void answer(Socket peer) {
     std::string request;
     for (std::array<char, 1024> bytes{}; !request.ends_with("\r\n\r\n");) {
-      const ssize_t count = ::read(peer, bytes.data(), bytes.size());
+      const auto count = ::recv(peer, bytes.data(), bytes.size(), 0);
       if (count <= 0) return;
       request.append(bytes.data(), count);
     }
@@ -66,10 +73,11 @@ class LoopbackServer {
     std::unique_lock lock(mutex_);
     const std::string response = handler_(name, ++requests_[name]);
     lock.unlock();
-    ::send(peer, response.data(), response.size(), MSG_NOSIGNAL);
+    ::send(peer, response.data(), response.size(), 0);
   }
 
-  int socket_ = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  Socket socket_ = new_socket();
+  std::atomic<bool> is_ending_ = false;
   sockaddr_in address_{};
   std::mutex mutex_;
   Handler handler_;

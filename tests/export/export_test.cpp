@@ -130,8 +130,10 @@ TEST_CASE("an export overwrites nothing, and a failed one leaves nothing") {
   CHECK(run_export(set, "psychopy", out).status == 0);
   for (const Path& taken : {out, set, study / "photos"})
     check_mentions(run_export(set, "psychopy", taken, {"--seed", "1"}).err, {"left untouched"});
-  check_mentions(run_export(set, "jspsych", study / "new", {"--jspsych", set}).err, {"npm package jspsych@"});
-  check_mentions(run_export(set, "mworks", study / "new", {"--choices", study / "photos"}).err, {"bear.png"});
+  check_mentions(run_export(set, "jspsych", study / "new", {"--jspsych", set.string()}).err,
+                 {"npm package jspsych@"});
+  check_mentions(run_export(set, "mworks", study / "new", {"--choices", (study / "photos").string()}).err,
+                 {"bear.png"});
   CHECK((hash_tree(study.path()) == before));
 
   write_file(Imageset(set).image_path(0), "damaged");

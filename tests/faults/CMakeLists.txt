@@ -1,3 +1,14 @@
+stimforge_tests()
+add_dependencies(test_faults stimforge)
+
+# Faults at a chosen moment are injected with LD_PRELOAD, which only Linux has in this form.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set_source_files_properties(faults_test.cpp jobs.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  add_test(NAME "faults: injected faults" COMMAND "${CMAKE_COMMAND}" -E echo "SKIPPED: they need Linux's LD_PRELOAD")
+  set_tests_properties("faults: injected faults" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+  return()
+endif()
+
 add_library(fault_injector MODULE injector/injector.cpp)
 target_link_libraries(fault_injector PRIVATE ${CMAKE_DL_LIBS})
 stimforge_compile_options(fault_injector)
@@ -5,6 +16,5 @@ stimforge_compile_options(fault_injector)
 target_compile_options(fault_injector PRIVATE -fno-sanitize=all)
 target_link_options(fault_injector PRIVATE -fno-sanitize=all)
 
-stimforge_tests()
-add_dependencies(test_faults stimforge fault_injector)
+add_dependencies(test_faults fault_injector)
 target_compile_definitions(test_faults PRIVATE FAULT_INJECTOR="$<TARGET_FILE:fault_injector>")

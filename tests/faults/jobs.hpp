@@ -8,8 +8,6 @@
 
 namespace stimforge::test {
 
-using Words = std::vector<std::string>;
-
 /// A command that writes into the folder `out` of a toy study.
 struct Job {
   Words command;

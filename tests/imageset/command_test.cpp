@@ -20,7 +20,7 @@ TEST_CASE("the demo makes a set that verifies against its sources") {
 TEST_CASE("apply keeps the size and channels, and never overwrites its input") {
   const Scratch scratch;
   const cv::Mat image = textured_image({70, 50}, 3, 1);
-  const std::string in = scratch / "in.png";
+  const std::string in = (scratch / "in.png").string();
   write_file(in, encode_png(image));
   write_file(scratch / "mask.png", encode_png(blob_mask(image.size())));
   CHECK(run_stimforge({"apply", in, "--mask", scratch / "mask.png", "--out", scratch / "out.png", "fill",
@@ -33,9 +33,9 @@ TEST_CASE("apply keeps the size and channels, and never overwrites its input") {
 
 TEST_CASE("wrong usage exits with 2 and bad data with 1, each with a message on standard error") {
   const Scratch scratch;
-  const std::string photo = source_path("assets/demo/coffee.jpg");
-  const std::string out = scratch / "out.png";
-  const auto check = [](const std::vector<std::string>& arguments, int status, std::string_view phrase) {
+  const std::string photo = source_path("assets/demo/coffee.jpg").string();
+  const std::string out = (scratch / "out.png").string();
+  const auto check = [](const Words& arguments, int status, std::string_view phrase) {
     const Outcome outcome = run_stimforge(arguments);
     CHECK(outcome.status == status);
     CHECK(outcome.out.empty());

@@ -253,7 +253,7 @@ TEST_CASE_FIXTURE(SmallSet,
   write_file(own / "bear/one.mask.png", encode_png(blob_mask({96, 48})));
 
   const std::string collected =
-      fmt::format("art = {{ folder = {}, pad = 255, steps = ['blur'] }}", toml_quote(own));
+      fmt::format("art = {{ folder = {}, pad = 255, steps = ['blur'] }}", toml_quote(own.generic_string()));
   generate(make_plan(recipe_of(small_recipe + collected), inputs_of(coco)), out);
   const Imageset set(out);
   REQUIRE(set.size() == 26);
@@ -264,9 +264,10 @@ TEST_CASE_FIXTURE(SmallSet,
   CHECK(set.load(24).image.at<float>(0, 0) == about(255));
   verify_rebuild(set.folder(), inputs_of(coco), builtin_operators());
   fs::copy(own, scratch / "moved", fs::copy_options::recursive);
-  CHECK(generate(
-            make_plan(recipe_of(small_recipe + replaced(collected, own, scratch / "moved")), inputs_of(coco)),
-            out)
+  CHECK(generate(make_plan(recipe_of(small_recipe + replaced(collected, own.generic_string(),
+                                                             (scratch / "moved").generic_string())),
+                           inputs_of(coco)),
+                 out)
             .kept == 26);
 
   const Recipe swapped = recipe_of(

@@ -43,11 +43,13 @@ TEST_CASE_FIXTURE(OwnFiles, "a category may be named like a number, and a veto m
 }
 
 TEST_CASE_FIXTURE(OwnFiles, "a file name that is not UTF-8 is refused") {
+  SKIP_ON_WINDOWS("no file has such a name there");
   add(own / "cat/b\xE4r.png");
   check_mentions(error_of([&] { generate(plan(), out); }), {R"(cat/b\xE4r.png)", "UTF-8"});
 }
 
 TEST_CASE_FIXTURE(OwnFiles, "links are followed, but each folder is listed once") {
+  SKIP_ON_WINDOWS("an ordinary user cannot make links there");
   add(scratch / "elsewhere/c.png");
   fs::create_directory_symlink(scratch / "elsewhere", own / "dog");
   fs::create_directory_symlink(scratch / "elsewhere", own / "hound");

@@ -22,7 +22,7 @@ std::size_t check_masks(const Path& folder, const json& expected) {
   auto files = hash_tree(folder);
   std::erase_if(files, [](const auto& file) { return !file.first.ends_with(".png"); });
   for (const auto& file : files) {
-    std::string id = Path(file.first).stem();
+    std::string id = Path(file.first).stem().string();
     if (!expected.contains(id)) std::ranges::replace(id, '_', '/');
     CAPTURE(id);
     REQUIRE(expected.contains(id));
@@ -35,14 +35,13 @@ std::size_t check_masks(const Path& folder, const json& expected) {
 
 /// Runs select or generate for one source, shown whole, into `command`.
 Outcome make_one(const Scratch& scratch, const std::string& command, const Path& annotations,
-                 const Path& images, const std::vector<std::string>& flags = {}) {
+                 const Path& images, const Words& flags = {}) {
   write_file(
       scratch / "recipe.toml",
       "[select]\nper_category = 1\nmin_size = '0px'\n[frame]\nsize = 96\ncrop = 'whole'\ncolor = 'color'\n"
       "mask = 'instance'\n[conditions]\nfull = []");
-  std::vector<std::string> arguments = {
-      command, scratch / "recipe.toml", "--annotations", annotations, "--images", images,
-      "--out", scratch / command};
+  Words arguments = {command, scratch / "recipe.toml", "--annotations", annotations, "--images", images,
+                     "--out", scratch / command};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   return run_stimforge(arguments);
 }
@@ -118,7 +117,7 @@ TEST_CASE("awkward annotation files give their masks, or an error that names the
       {"huge_size.json", "100000x100000"},  {"deep_nesting.json", "nested over the limit"}};
   const json all = json::parse(read_file(shared_path("inputs/annotations/expected.json")));
   for (const auto& entry : fs::directory_iterator(shared_path("inputs/annotations"))) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (name == "expected.json") continue;
     CAPTURE(name);
     const Scratch scratch;

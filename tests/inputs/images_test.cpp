@@ -98,7 +98,7 @@ TEST_CASE("degenerate textures are synthesised at their own size, with their own
     if (statistics.status == 0) {
       CHECK(nlohmann::json::accept(statistics.out));
     } else {
-      check_refusal(statistics, {entry.path().filename().native()});
+      check_refusal(statistics, {entry.path().filename().string()});
     }
   }
 }

@@ -3,8 +3,12 @@
 namespace stimforge::test {
 namespace {
 
-/// With three seconds of processor time and 400 MB. Sanitizers need more of both for themselves.
-Outcome run_capped(std::vector<std::string> arguments) {
+/// With three seconds of processor time and 400 MB. Sanitizers need more of both for themselves. Windows has
+/// no ulimit, so there only the answers are checked.
+Outcome run_capped(Words arguments) {
+#ifdef _WIN32
+  return run_stimforge(std::move(arguments));
+#endif
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   const std::string caps = "ulimit -t 60";
 #else

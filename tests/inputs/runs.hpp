@@ -5,7 +5,7 @@
 
 namespace stimforge::test {
 
-inline Outcome succeed(std::vector<std::string> arguments) {
+inline Outcome succeed(Words arguments) {
   Outcome outcome = run_stimforge(std::move(arguments));
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   return outcome;

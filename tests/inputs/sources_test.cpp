@@ -53,7 +53,7 @@ TEST_CASE("categories that share photos each get one if they can, and are otherw
   coco.add({{"cat", {30, 10, 40, 40}}, {"rat", {90, 70, 30, 30}}});
   const Scratch scratch;
   write_file(scratch / "r.toml", "[select]\nper_category = 'all'\n[frame]\nsize = 64\n[conditions]\na = []");
-  const auto run = [&](std::vector<std::string> arguments) {
+  const auto run = [&](Words arguments) {
     arguments.insert(arguments.end(), {"--annotations", coco.annotations(), "--images", coco.images()});
     return run_stimforge(arguments);
   };

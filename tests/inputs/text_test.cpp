@@ -39,7 +39,7 @@ TEST_CASE("awkward trial tables give the clean one's results, or an error with t
       {"missing_column.csv", "choice"}, {"foreign_choice.csv", "line 18"}, {"ragged_row.csv", "line 31"}};
   const auto expected = nlohmann::json::parse(read_file(shared_path("inputs/trials/expected.json")));
   for (const auto& entry : std::filesystem::directory_iterator(shared_path("inputs/trials"))) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (name == "expected.json") continue;
     CAPTURE(name);
     const Scratch scratch;
@@ -65,7 +65,7 @@ TEST_CASE("recipes and selections saved on Windows make the same set") {
   const ToyStudy study({.categories = {"Bär", "熊"}, .conditions = "full = []\nswapped = ['swap']"});
   const auto expected = hash_tree(study.generate("clean") / "images");
   int runs = 0;
-  const auto check_same = [&](const std::vector<std::string>& flags) {
+  const auto check_same = [&](const Words& flags) {
     CHECK((hash_tree(study.generate(std::to_string(++runs), flags) / "images") == expected));
   };
   const Table table = Table::read(study / "clean/selection.csv");

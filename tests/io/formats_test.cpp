@@ -102,7 +102,7 @@ void write_page(TIFF* tiff, const cv::Mat& samples, TiffOptions options) {
 
 std::string as_tiff(const std::vector<cv::Mat>& pages, const TiffOptions& options = {}) {
   const Scratch scratch;
-  TIFF* tiff = TIFFOpen((scratch / "a.tif").c_str(), options.mode);
+  TIFF* tiff = TIFFOpen((scratch / "a.tif").string().c_str(), options.mode);
   for (const cv::Mat& page : pages) write_page(tiff, page, options);
   TIFFClose(tiff);
   return read_file(scratch / "a.tif");

@@ -18,7 +18,7 @@ void write_with_libpng(const Path& path, const cv::Mat& pixels, png_uint_32 form
   png.width = pixels.cols;
   png.height = pixels.rows;
   png.format = format;
-  REQUIRE(png_image_write_to_file(&png, path.c_str(), 0, pixels.data, 0, nullptr) != 0);
+  REQUIRE(png_image_write_to_file(&png, path.string().c_str(), 0, pixels.data, 0, nullptr) != 0);
 }
 
 }  // namespace

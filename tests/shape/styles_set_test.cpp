@@ -13,7 +13,7 @@ namespace stimforge::test {
 namespace {
 
 /// Generates the five styles of the real objects, and checks each placement's geometry.
-void check_placements(std::vector<std::string> arguments, std::size_t expected) {
+void check_placements(Words arguments, std::size_t expected) {
   const Scratch folder;
   arguments.insert(arguments.begin(),
                    {"generate", "styles", "--out", folder / "set", "--annotations",

@@ -22,7 +22,7 @@ json reference_json(const Path& name) { return json::parse(read_file(shared_path
 cv::Mat read_16_bit(const std::string& name) {
   png_image png{};
   png.version = PNG_IMAGE_VERSION;
-  REQUIRE(png_image_begin_read_from_file(&png, (shared_path("texture") / name).c_str()) != 0);
+  REQUIRE(png_image_begin_read_from_file(&png, (shared_path("texture") / name).string().c_str()) != 0);
   cv::Mat values(static_cast<int>(png.height), static_cast<int>(png.width), CV_16UC1);
   REQUIRE(png_image_finish_read(&png, nullptr, values.data, 0, nullptr) != 0);
   return to_float(values) / 256;

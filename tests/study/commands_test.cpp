@@ -14,7 +14,6 @@ namespace stimforge::test {
 namespace {
 
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 namespace fs = std::filesystem;
 
 Json json_at(const Path& path) { return Json::parse(read_file(path)); }
@@ -47,7 +46,8 @@ std::string refusal(Words arguments, int status = 1) {
 std::map<std::string, std::string> contents_of(const Path& folder) {
   std::map<std::string, std::string> files;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files[fs::relative(entry.path(), folder)] = read_file(entry.path());
+    if (entry.is_regular_file())
+      files[fs::relative(entry.path(), folder).generic_string()] = read_file(entry.path());
   }
   return files;
 }
@@ -286,6 +286,7 @@ TEST_CASE("a recording's sweeps end with all that was recorded, and a single tri
 }
 
 TEST_CASE("the worked example draws every figure, and each says that it is simulated") {
+  SKIP_ON_WINDOWS("the example is a shell script");
   const Scratch folder;
   const Outcome outcome = Process({"STIMFORGE_BIN=" + program_path().parent_path().string(),
                                    source_path("examples/simulated_study/run.sh"), folder.path()},

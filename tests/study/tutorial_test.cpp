@@ -7,6 +7,7 @@
 namespace stimforge::test {
 
 TEST_CASE("the tutorial's commands run as they are printed") {
+  SKIP_ON_WINDOWS("the commands are for a Unix shell");
   SKIP_WITHOUT_SHARED("coco");
   std::istringstream page(read_file(source_path("docs/tutorial.md")));
   std::string script = "set -eu; cd \"$1\"; PATH=$2:$PATH; ANNOTATIONS=$3; PHOTOS=$4\n";

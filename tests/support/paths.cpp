@@ -8,7 +8,9 @@ namespace stimforge::test {
 
 Path source_path(const Path& relative) { return Path(STIMFORGE_SOURCE_DIR) / relative; }
 
-Path program_path(const std::string& name) { return Path(STIMFORGE_BINARY_DIR) / name; }
+Path program_path(const std::string& name) {
+  return Path(STIMFORGE_BINARY_DIR) / (name + STIMFORGE_PROGRAM_SUFFIX);
+}
 
 Path shared_path(const Path& relative) {
   const char* chosen = std::getenv("STIMFORGE_SHARED");  // NOLINT(concurrency-mt-unsafe): nothing sets it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 
 #include "stimforge/io/temporary_folder.hpp"
@@ -19,3 +20,10 @@ using Scratch = TemporaryFolder;
 
 #define SKIP_WITHOUT_SHARED(relative) \
   if (!::stimforge::test::has_shared(relative)) return
+
+#ifdef _WIN32
+#define SKIP_ON_WINDOWS(reason) \
+  if (std::puts("SKIPPED: " reason) >= 0) return
+#else
+#define SKIP_ON_WINDOWS(reason) static_cast<void>(0)
+#endif

@@ -35,16 +35,15 @@ ToyStudy::ToyStudy(const ToyOptions& options) {
                          options.views, options.conditions));
 }
 
-Outcome ToyStudy::run(const std::string& command, const std::string& out,
-                      const std::vector<std::string>& flags, const std::string& images) const {
-  std::vector<std::string> arguments = {
-      command,    *this / "toy.toml", "--annotations", *this / "instances.json",
-      "--images", *this / images,     "--out",         *this / out};
+Outcome ToyStudy::run(const std::string& command, const std::string& out, const Words& flags,
+                      const std::string& images) const {
+  Words arguments = {command,    *this / "toy.toml", "--annotations", *this / "instances.json",
+                     "--images", *this / images,     "--out",         *this / out};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   return run_stimforge(arguments);
 }
 
-Path ToyStudy::generate(const std::string& out, const std::vector<std::string>& flags) const {
+Path ToyStudy::generate(const std::string& out, const Words& flags) const {
   if (const Outcome outcome = run("generate", out, flags); outcome.status != 0) throw Error(outcome.err);
   return *this / out;
 }
@@ -53,7 +52,8 @@ std::map<std::string, std::string> hash_tree(const Path& folder) {
   std::map<std::string, std::string> hashes;
   std::error_code absent;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, absent)) {
-    if (entry.is_regular_file()) hashes[entry.path().lexically_relative(folder)] = sha256(read_file(entry));
+    if (entry.is_regular_file())
+      hashes[entry.path().lexically_relative(folder).generic_string()] = sha256(read_file(entry));
   }
   return hashes;
 }

@@ -26,11 +26,10 @@ class ToyStudy : public Scratch {
   explicit ToyStudy(const ToyOptions& options = {});
 
   /// Runs generate or select, from the folder `images` into the folder `out`.
-  [[nodiscard]] Outcome run(const std::string& command, const std::string& out,
-                            const std::vector<std::string>& flags = {},
+  [[nodiscard]] Outcome run(const std::string& command, const std::string& out, const Words& flags = {},
                             const std::string& images = "photos") const;
   /// Generates a set, which must succeed, and returns its folder.
-  Path generate(const std::string& out, const std::vector<std::string>& flags = {}) const;
+  Path generate(const std::string& out, const Words& flags = {}) const;
 };
 
 /// The SHA-256 of every file under a folder, by relative path. An absent folder has none.

@@ -8,6 +8,7 @@
 #include "stimforge/dataset/own_mask.hpp"
 #include "stimforge/imageset/apply_files.hpp"
 #include "stimforge/io/image.hpp"
+#include "stimforge/io/paths.hpp"
 #include "stimforge/manipulations/builtin.hpp"
 #include "stimforge/operator/chain.hpp"
 #include "stimforge/render/mesh.hpp"
@@ -36,10 +37,7 @@ void apply_to_one(const Arguments& arguments, const Chain& chain, const FileJob&
                   const Supplies& supplies) {
   const Path out = output_path(arguments, "--out");
   const Path mask_out = arguments.has("--mask-out") ? output_path(arguments, "--mask-out") : Path();
-  const auto real = [](const Path& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-  };
-  if (!mask_out.empty() && real(mask_out) == real(out))
+  if (!mask_out.empty() && real_path(mask_out) == real_path(out))
     fail<UsageError>("--out and --mask-out name the same file");
   const Random random(job.seed);
   const Scene input = read_scene(job.images.front(), job.mask, job.degrees);

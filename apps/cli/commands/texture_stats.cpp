@@ -19,7 +19,7 @@ void run_texture_stats(const Arguments& arguments) {
   const cv::Mat image = read_image(path, {.gray = true}).flattened();
   const TextureStatistics texture =
       with_context(path.string(), [&] { return analyze_texture(image, {shape}); });
-  fmt::print("{}", texture_json(texture, path.filename()));
+  fmt::print("{}", texture_json(texture, path.filename().string()));
 }
 
 }  // namespace

@@ -4,14 +4,15 @@
 #include <cstdio>
 
 #include <fmt/core.h>
-#include <unistd.h>
+
+#include "stimforge/io/system/system.hpp"
 
 namespace stimforge::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-bool on_terminal() { return ::isatty(STDERR_FILENO) != 0; }
+bool on_terminal() { return os::is_terminal(stderr); }
 
 constexpr std::string_view erase_line = "\r\x1B[K";
 

@@ -1,7 +1,6 @@
 #include "support/program.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <sstream>
 
@@ -14,6 +13,7 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
 #include "stimforge/io/file.hpp"
+#include "stimforge/io/system/system.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -103,8 +103,6 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
 
   keep_freed_memory();
   use_huge_pages_for_images();
-  // A limit on the size of files then ends the run as a full disk does, with a message.
-  std::signal(SIGXFSZ, SIG_IGN);
   std::optional<tbb::global_control> thread_limit;
   if (const auto threads = arguments->integer("--threads", 1, 4096)) {
     thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
@@ -130,6 +128,7 @@ void dispatch_from(const Path& file, const std::vector<Command>& commands) {
 }  // namespace
 
 int run_program(const std::vector<Command>& commands, int argc, char** argv) {
+  os::start_program();
   if (argc < 2) {
     print_overview(commands, stderr);
     return wrong_usage;

@@ -17,7 +17,7 @@ Files photos_by_id(const Path& images) {
   Files files;
   if (!std::filesystem::is_directory(images)) return files;
   for (const std::string& file : list_files(images, image_endings)) {
-    const std::string stem = Path(file).stem();
+    const std::string stem = Path(file).stem().string();
     files.emplace(stem, file);
     const auto number = parse_integer(stem.starts_with("COCO_") ? stem.substr(stem.rfind('_') + 1) : stem);
     if (number && std::to_string(*number) != stem) files.emplace(std::to_string(*number), file);

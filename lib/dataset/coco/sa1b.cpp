@@ -33,7 +33,7 @@ Dataset read_sa1b_folder(const Path& folder, const Path& images) {
     Photo& photo = dataset.photos.emplace_back(part.photos.front());
     if (!file_of.emplace(photo.id, files[i]).second)
       fail("{}: {} and {} have the same image_id", dataset.name, file_of[photo.id], files[i]);
-    photo.file_name = Path(files[i]).parent_path() / photo.file_name;
+    photo.file_name = (Path(files[i]).parent_path() / photo.file_name).generic_string();
     photo.instances.clear();
     dataset.categories = part.categories;
     for (Instance& instance : part.instances) {

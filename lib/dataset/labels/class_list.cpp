@@ -69,10 +69,10 @@ void read_table(ClassList& list) {
 ClassList read_class_list(const Path& file) {
   ClassList list;
   list.file = file;
-  if (has_ending(file.native(), {".yaml", ".yml"})) {
+  if (has_ending(file.string(), {".yaml", ".yml"})) {
     const std::string text = read_text(file);
     list.by_number = with_context(file.string(), [&] { return parse_yolo_names(text); });
-  } else if (has_ending(file.native(), {".csv"})) {
+  } else if (has_ending(file.string(), {".csv"})) {
     read_table(list);
   } else {
     read_lines(list);
@@ -97,7 +97,7 @@ const ClassList& ClassLists::of(const Path& label_file) {
 }
 
 bool ClassLists::is_list(const Path& file) {
-  return std::ranges::count(list_names, file.filename().native()) > 0;
+  return std::ranges::count(list_names, file.filename().string()) > 0;
 }
 
 }  // namespace stimforge

@@ -22,7 +22,7 @@ constexpr std::string_view voc_objects = "SegmentationObject";
 /// The folder beside `folder` whose name begins with `to` instead of `from`, or nothing.
 std::optional<Path> sibling(const Path& folder, std::string_view from, std::string_view to) {
   const Path full = full_folder(folder);
-  std::string name = full.filename();
+  std::string name = full.filename().string();
   if (!name.starts_with(from)) return std::nullopt;
   return full.parent_path() / name.replace(0, from.size(), to);
 }

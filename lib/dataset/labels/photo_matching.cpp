@@ -7,6 +7,7 @@
 
 #include "stimforge/core/error.hpp"
 #include "stimforge/dataset/listing.hpp"
+#include "stimforge/io/paths.hpp"
 
 namespace stimforge {
 namespace {
@@ -15,8 +16,8 @@ using Names = std::set<std::string>;
 
 /// The folders of `file`, and the last two of `root`, which is enough for images/train and train/images.
 Names folder_names(const Path& root, const Path& file) {
-  Names names = {root.filename(), root.parent_path().filename()};
-  for (const Path& part : file.parent_path()) names.insert(part);
+  Names names = {root.filename().string(), root.parent_path().filename().string()};
+  for (const Path& part : file.parent_path()) names.insert(part.string());
   for (const char* common : {"", "images", "labels"}) names.erase(common);
   return names;
 }
@@ -31,15 +32,16 @@ class Matcher {
       : folder_(full_folder(folder)), images_(images.empty() ? images : full_folder(images)) {
     for (const std::string& label : labels) subfolders_.merge(folder_names({}, label));
     if (images.empty()) return;
-    const Path real_images = std::filesystem::weakly_canonical(images_);
-    const Path real_labels = std::filesystem::weakly_canonical(folder_);
+    const Path real_images = real_path(images_);
+    const Path real_labels = real_path(folder_);
     for (const std::string& file : list_files(images, image_endings)) {
       // A data set's top folder holds its labels too, and VOC's has pictures of them as well.
       const bool is_label =
           has_ending(file, {".png"}) &&
-          std::ranges::binary_search(labels, (real_images / file).lexically_relative(real_labels).native());
+          std::ranges::binary_search(labels,
+                                     (real_images / file).lexically_relative(real_labels).generic_string());
       if (!is_label && !file.starts_with("SegmentationClass") && !file.starts_with("SegmentationObject"))
-        by_stem_[Path(file).stem()].push_back(file);
+        by_stem_[Path(file).stem().string()].push_back(file);
     }
   }
 
@@ -77,8 +79,8 @@ class Matcher {
 }  // namespace
 
 std::string photo_stem(const std::string& label) {
-  const std::string name = Path(label).filename();
-  if (!has_ending(name, mask_endings)) return Path(name).stem();
+  const std::string name = Path(label).filename().string();
+  if (!has_ending(name, mask_endings)) return Path(name).stem().string();
   return name.substr(0, name.size() - mask_endings.begin()->size());
 }
 

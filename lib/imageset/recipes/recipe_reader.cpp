@@ -174,7 +174,7 @@ std::vector<Condition> read_table(TomlSection section, const std::string& name, 
   // images.
   if (conditions.size() > 1) fail("{}: a condition with its own folder cannot sweep", section.where("steps"));
   // A relative folder stays so, from the working folder, and a set then records it as relative too.
-  collection.folder = (std::filesystem::relative(base / ".") / *folder).lexically_normal();
+  collection.folder = (std::filesystem::proximate(base / ".") / *folder).lexically_normal();
   conditions.front().collection = collection;
   return conditions;
 }
@@ -206,7 +206,7 @@ std::vector<Condition> read_conditions(TomlSection section, const Registry& regi
 
 std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
-  for (const auto& [file, text] : builtin_recipes()) names.push_back(Path(file).stem());
+  for (const auto& [file, text] : builtin_recipes()) names.push_back(Path(file).stem().string());
   return names;
 }
 
@@ -254,11 +254,12 @@ std::string_view builtin_recipe(const std::string& name) {
   return found->second;
 }
 
-Recipe load_recipe(const std::string& name_or_path, const Registry& registry) {
-  const Path path = name_or_path;
+Recipe load_recipe(const Path& name_or_path, const Registry& registry) {
+  const Path& path = name_or_path;
+  const std::string name = path.string();
   const bool is_name = !path.has_extension() && !path.has_parent_path();
-  if (is_name && (builtin_recipes().contains(name_or_path + ".toml") || !std::filesystem::exists(path))) {
-    return parse_recipe(TomlSection::parse(builtin_recipe(name_or_path), name_or_path), registry);
+  if (is_name && (builtin_recipes().contains(name + ".toml") || !std::filesystem::exists(path))) {
+    return parse_recipe(TomlSection::parse(builtin_recipe(name), name), registry);
   }
   return parse_recipe(TomlSection::read(path), registry, path.parent_path());
 }

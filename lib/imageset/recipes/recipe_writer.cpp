@@ -52,8 +52,10 @@ std::vector<std::string> select_lines(const Recipe& recipe) {
                                                                            : toml_list(select.categories)));
   lines.push_back("licenses = " + toml_list(select.licenses));
   lines.push_back("prefer = " + toml_list(prefer));
-  if (!recipe.exclude.empty())
-    lines.push_back("exclude = " + toml_list({recipe.exclude.begin(), recipe.exclude.end()}));
+  std::vector<std::string> sets;
+  sets.reserve(recipe.exclude.size());
+  for (const Path& set : recipe.exclude) sets.push_back(set.generic_string());
+  if (!sets.empty()) lines.push_back("exclude = " + toml_list(sets));
   if (!select.excluded.fingerprints.empty()) lines.push_back(excluded_list(select.excluded));
   return lines;
 }
@@ -67,7 +69,7 @@ std::string condition_line(const Condition& condition) {
   std::vector<std::string> keys;
   if (condition.collection) {
     keys = assignments(collection_keys(), *condition.collection);
-    keys.insert(keys.begin(), "folder = " + toml_quote(condition.collection->folder));
+    keys.insert(keys.begin(), "folder = " + toml_quote(condition.collection->folder.generic_string()));
   }
   keys.push_back("steps = " + toml_list(steps));
   std::vector<std::string> levels;

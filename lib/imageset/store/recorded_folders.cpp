@@ -1,5 +1,6 @@
 #include "stimforge/imageset/store/recorded_folders.hpp"
 
+#include "stimforge/io/paths.hpp"
 #include "stimforge/io/toml_section.hpp"
 
 namespace stimforge {
@@ -25,13 +26,15 @@ std::string replace_folders(std::string text, const std::vector<std::string>& fo
 std::string without_folders(std::string text) { return replace_folders(std::move(text), {}); }
 
 std::string with_folders(std::string text, const Recipe& recipe, const Path& set) {
-  const Path base = fs::weakly_canonical(fs::absolute(set));
+  const Path base = real_path(set);
   std::vector<std::string> folders;
   for (const Condition& condition : recipe.conditions) {
     if (!condition.collection) continue;
     const Path& folder = condition.collection->folder;
-    folders.push_back(toml_quote(
-        folder.is_absolute() ? folder : fs::absolute(folder).lexically_normal().lexically_relative(base)));
+    const Path full = fs::absolute(folder).lexically_normal();
+    // No relative path leads to another drive.
+    const Path recorded = folder.is_absolute() ? folder : full.lexically_proximate(base);
+    folders.push_back(toml_quote(recorded.generic_string()));
   }
   return replace_folders(std::move(text), folders);
 }

@@ -1,0 +1,17 @@
+if(WIN32)
+  enable_language(RC)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _USE_MATH_DEFINES _CRT_SECURE_NO_WARNINGS _WIN32_WINNT=0x0A00)
+endif()
+
+# Gives a program on Windows what it has elsewhere: arguments in UTF-8, expanded wildcards and an 8 MB stack.
+function(stimforge_windows_program target)
+  set(folder "${PROJECT_SOURCE_DIR}/cmake/windows")
+  if(MSVC)
+    target_sources(${target} PRIVATE "${folder}/program.manifest")
+    target_link_options(${target} PRIVATE setargv.obj /STACK:8388608)
+  elseif(MINGW)
+    target_sources(${target} PRIVATE "${folder}/program.rc" "${folder}/wildcards.cpp")
+    set_source_files_properties("${folder}/wildcards.cpp" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+  endif()
+endfunction()
