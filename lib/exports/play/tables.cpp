@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "stimforge/exports/piecewise_file.hpp"
 #include "stimforge/io/csv_records.hpp"
 #include "stimforge/io/table.hpp"
