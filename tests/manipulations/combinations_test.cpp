@@ -76,7 +76,7 @@ TEST_CASE("a shape's box stays on the chosen instance") {
   scene.mask(cv::Rect(120, 100, 50, 50)) = 255;
   for (const char* step : {"silhouette", "outline", "convex_hull", "skeleton"}) {
     const cv::Rect box = after(step, scene).box;
-    CHECK(box.contains({35, 50}));
+    CHECK(box.contains(cv::Point(35, 50)));
     CHECK((box & padded(scene.box, 5, {200, 200})) == box);
   }
 }
