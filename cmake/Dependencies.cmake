@@ -5,6 +5,7 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   # Its core.h declares fmt::format only on request.
   set(fmt_definitions FMT_DEPRECATED_HEAVY_CORE)
 endif()
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(TBB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.11 REQUIRED)

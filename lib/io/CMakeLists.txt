@@ -12,4 +12,4 @@ endif()
 stimforge_module(io WITHOUT ${left_out}
   PUBLIC stimforge::core
   PRIVATE ${optional_libraries} JPEG::JPEG PNG::PNG GIF::GIF PkgConfig::codecs OpenCV::imgproc simdjson::simdjson
-          tomlplusplus::tomlplusplus OpenSSL::Crypto)
+          tomlplusplus::tomlplusplus OpenSSL::Crypto Boost::headers)

@@ -1,9 +1,11 @@
 #include <algorithm>
-#include <array>
+#include <iterator>
 
+#include <boost/locale/utf.hpp>
 #include <simdjson.h>
 
 #include "stimforge/core/error.hpp"
+#include "stimforge/io/byte_order.hpp"
 #include "stimforge/io/file_format.hpp"
 
 namespace stimforge {
@@ -11,20 +13,15 @@ namespace {
 
 /// The text ends at the first fault, with a byte that no text has.
 std::string from_utf16(std::string_view bytes) {
-  const std::size_t high = bytes.starts_with("\xFE") ? 0 : 1;
-  const auto unit_at = [&](std::size_t i) -> char32_t {
-    if (i + 1 >= bytes.size()) return 0;
-    return static_cast<unsigned char>(bytes[i + high]) << 8 | static_cast<unsigned char>(bytes[i + 1 - high]);
-  };
+  using boost::locale::utf::utf_traits;
+  const auto number = bytes.starts_with("\xFE") ? from_big_endian : from_little_endian;
+  std::u16string units;
+  for (std::size_t i = 2; i < bytes.size(); i += 2) units += i + 1 < bytes.size() ? number(bytes.substr(i, 2)) : 0;
   std::string text;
-  for (std::size_t i = 2; i < bytes.size(); i += 2) {
-    char32_t code = unit_at(i);
-    if (code >> 10 == 0x36 && unit_at(i + 2) >> 10 == 0x37)
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit_at(i += 2) & 0x3FF);
-    if (code == 0 || (code >= 0xD800 && code < 0xE000)) return text + '\0';
-    const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    text += static_cast<char>(std::array{0, 0xC0, 0xE0, 0xF0}[more] | code >> (6 * more));
-    for (int k = more - 1; k >= 0; --k) text += static_cast<char>(0x80 | (code >> (6 * k) & 0x3F));
+  for (auto next = units.begin(); next != units.end();) {
+    const auto code = utf_traits<char16_t>::decode(next, units.end());
+    if (!boost::locale::utf::is_valid_codepoint(code)) return text + '\0';
+    utf_traits<char>::encode(code, std::back_inserter(text));
   }
   return text;
 }

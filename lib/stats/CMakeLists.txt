@@ -1,4 +1,3 @@
-find_package(Boost 1.74 REQUIRED CONFIG)
 pkg_check_modules(algebra REQUIRED IMPORTED_TARGET openblas)
 
 stimforge_module(stats HEADERS matrices PUBLIC stimforge::core Eigen3::Eigen PRIVATE PkgConfig::algebra Boost::headers)

@@ -20,8 +20,11 @@ private_apt() {
 update_lists() {
   [[ -v lists_are_current ]] && return
   mkdir -p "$cache"/apt/{lists/partial,cache}
-  printf '%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian trixie main\n' \
-    deb deb-src >"$cache/apt/sources.list"
+  local mirror
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' >"$cache/apt/mirrors"
+  read -r mirror <"$cache/apt/mirrors" || { echo "apt knows no Debian mirror; run 'apt-get update'." >&2 && exit 1; }
+  printf "%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main\n" deb deb-src \
+    >"$cache/apt/sources.list"
   private_apt update
   lists_are_current=1
 }
