@@ -16,7 +16,8 @@ std::string from_utf16(std::string_view bytes) {
   using boost::locale::utf::utf_traits;
   const auto number = bytes.starts_with("\xFE") ? from_big_endian : from_little_endian;
   std::u16string units;
-  for (std::size_t i = 2; i < bytes.size(); i += 2) units += i + 1 < bytes.size() ? number(bytes.substr(i, 2)) : 0;
+  for (std::size_t i = 2; i < bytes.size(); i += 2)
+    units += i + 1 < bytes.size() ? number(bytes.substr(i, 2)) : 0;
   std::string text;
   for (auto next = units.begin(); next != units.end();) {
     const auto code = utf_traits<char16_t>::decode(next, units.end());
