@@ -20,6 +20,7 @@ for recipe in contexts styles; do
   stimforge generate $recipe --annotations "$coco/instances.json" --images "$coco/images" --out $recipe
   stimforge verify $recipe
 done
+stimforge export contexts --format brainscore --out brainscore
 cat >study.toml <<'END'
 [stimuli]
 set = "contexts"
