@@ -37,16 +37,16 @@ class PowerLawNoise {
 /// A declaration with the parameters that all additive noise takes. `amount` is what its users call that one.
 template <typename Options>
 Declaration<Options> declare_noise(std::string_view name, std::string_view purpose, auto function,
-                                   std::string amount, std::string amount_help) {
-  return with_overflow(Declaration<Options>(name, purpose, function)
-                           .regions({Region::image, Region::object, Region::context})
-                           .random()
-                           .template parameter<double>(std::move(amount), &Options::amount,
-                                                       std::move(amount_help), {0, 1, "share of 255"})
-                           .template parameter<bool>("color", &Options::color,
-                                                     "Draws noise for each channel, not one gray for all.")
-                           .only_in_color("color"),
-                       "noise");
+                                   std::string_view amount, std::string_view amount_help) {
+  return with_overflow(
+      Declaration<Options>(name, purpose, function)
+          .regions({Region::image, Region::object, Region::context})
+          .random()
+          .template parameter<double>(amount, &Options::amount, amount_help, {0, 1, "share of 255"})
+          .template parameter<bool>("color", &Options::color,
+                                    "Draws noise for each channel, not one gray for all.")
+          .only_in_color("color"),
+      "noise");
 }
 
 }  // namespace stimforge

@@ -30,12 +30,11 @@ Scene moved(Scene scene, const RegionMasks& region, const Motion& motion, const 
 
 /// An operator that moves a region as `Plan(scene, options, region)` says.
 template <typename Options, Motion (*Plan)(const Scene&, const Options&, const RegionMasks&)>
-Declaration<Options> declare_motion(std::string name, std::string purpose) {
-  Declaration<Options> declaration(std::move(name), std::move(purpose),
-                                   [](const Scene& scene, const Options& options, StepInputs& inputs) {
-                                     return moved(scene, inputs.region, Plan(scene, options, inputs.region),
-                                                  options);
-                                   });
+Declaration<Options> declare_motion(std::string_view name, std::string_view purpose) {
+  Declaration<Options> declaration(
+      name, purpose, [](const Scene& scene, const Options& options, StepInputs& inputs) {
+        return moved(scene, inputs.region, Plan(scene, options, inputs.region), options);
+      });
   declaration.spans_frame();
   declaration.requires_source("object stays in the frame when moved",
                               [](const Scene& scene, const Options& options, const RegionMasks& region) {
