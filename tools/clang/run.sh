@@ -38,7 +38,7 @@ compare_texture() {
 
 # Debian's C++ libraries use libstdc++, so nothing could be linked.
 check_against_libcxx() {
-  configure build/libcxx -DCMAKE_CXX_FLAGS=-stdlib=libc++
+  configure build/libcxx -DCMAKE_CXX_FLAGS=-stdlib=libc++ -DCMAKE_CXX_LINKER_LAUNCHER=true
   cmake build/libcxx --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER="$PWD/tools/clang/syntax_only.sh"
   ninja -C build/libcxx -t targets all | sed -n 's/\.cpp\.o: .*/.cpp.o/p' |
     xargs ninja -C build/libcxx -k 0 -j "$CMAKE_BUILD_PARALLEL_LEVEL"
