@@ -11,9 +11,12 @@ tools/arm/sysroot.sh "$QEMU_LD_PREFIX"
 read -ra suites <<<"${STIMFORGE_SUITES:-$(grep -l '^stimforge_tests' tests/*/CMakeLists.txt | cut -d/ -f2 | xargs)}"
 cmake --build build/arm --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target stimforge "${suites[@]/#/test_}" -- -k 0
 
+# Emulated arithmetic is up to 70 times as slow, so the heaviest tests are left out. Any -E of your own replaces this.
+too_slow=$(sed 's/[][\\^$*+?()|]/./g' tools/arm/too_slow.txt | paste -sd'|')
+
 # Tests start programs, so the kernel must know to emulate them. From Linux 6.7 on, it can be told in a private namespace.
 unshare --user --map-root-user --mount bash -ec '
   mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
   cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
   exec "$@"' - ctest --test-dir build/arm --parallel "$(nproc)" --output-on-failure --no-tests=error \
-  -R "^($(IFS='|' && echo "${suites[*]}")):" "$@"
+  -R "^($(IFS='|' && echo "${suites[*]}")):" -E "^($too_slow)" "$@"
