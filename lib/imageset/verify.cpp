@@ -76,7 +76,7 @@ ItemCheck check_item(const IndexedSet& set, std::size_t item, const Texts& categ
       if (name.empty()) continue;
       check.files.insert(name);
       if (files.has(name, digest)) continue;
-      const Path path = set.folder / name;
+      const Path path = (set.folder / name).make_preferred();
       check.faults.push_back(path.string() + (stays_inside(name) && fs::exists(path)
                                                   ? " differs from its listed hash"
                                                   : " is missing from the set"));

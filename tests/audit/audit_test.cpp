@@ -124,16 +124,21 @@ TEST_CASE("no analysis takes a set that verify refuses, or replaces an edited ta
 }
 
 TEST_CASE("a difference of one gray level does not matter, however consistent, and one of twenty does") {
+#ifdef _WIN32
+  const char* markup = "&right";  // No folder there has a < in its name.
+#else
+  const char* markup = "<b>right";
+#endif
   for (const double step : {1, 20}) {
     Audited set;
     set.add_category("dim", 20, 120);
-    set.add_category("<b>right", 20, 120 + step);
+    set.add_category(markup, 20, 120 + step);
     set.generate();
     const char* expected = step > 1 ? "confounded" : "clear";
     CHECK_MESSAGE(set.verdicts["categories"] == expected, set.texts["categories"]);
     CHECK_MESSAGE(set.verdicts["decoding"] == expected, set.texts["decoding"]);
     CHECK(set.listed("categories", "feature") == (step > 1 ? "luminance_image" : ""));
-    CHECK(read_file(set / "audit/report.html").find("<b>right") == std::string::npos);
+    CHECK(read_file(set / "audit/report.html").find(markup) == std::string::npos);
   }
 }
 

@@ -59,12 +59,12 @@ std::string read(const Files& files, const std::string& annotations, const std::
       const auto is = [&](const cv::Rect& box) {
         return outline.box() == box && outline.area() == box.area();
       };
-      found +=
-          fmt::format("{} {} {} {}; ", instance.id, dataset.categories[instance.category],
-                      path ? path->lexically_normal().lexically_relative(scratch.path()).string() : "missing",
-                      is(left)    ? "left"
-                      : is(right) ? "right"
-                                  : fmt::format("{}", outline.area()));
+      found += fmt::format(
+          "{} {} {} {}; ", instance.id, dataset.categories[instance.category],
+          path ? path->lexically_normal().lexically_relative(scratch.path()).generic_string() : "missing",
+          is(left)    ? "left"
+          : is(right) ? "right"
+                      : fmt::format("{}", outline.area()));
     }
   });
   return error.empty() ? found : error;

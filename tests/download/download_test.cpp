@@ -150,7 +150,7 @@ TEST_CASE("a donor that cannot be had stops the run, and is not passed over") {
 
 TEST_CASE("a file: address is never read") {
   const ToyStudy files;
-  const ToyStudy study({.address = "file://" + (files / "photos/").string()});
+  const ToyStudy study({.address = "file://" + (files / "photos/").generic_string()});
   const Outcome outcome = study.run("generate", "set", {"--download"}, "cache");
   CHECK(outcome.status == 1);
   check_mentions(outcome.err, {"none of its photos", "http or https"});

@@ -9,7 +9,7 @@ TEST_CASE("the demo makes a set that verifies against its sources") {
   const Scratch scratch;
   const Outcome demo = run_stimforge({"demo", "--out", scratch / "demo"});
   CHECK(demo.status == 0);
-  check_mentions(demo.err, {(scratch / "demo/index.html").string()});
+  check_mentions(demo.err, {(scratch / "demo" / "index.html").string()});
   const Path sources = source_path("assets/demo");
   const Outcome verify = run_stimforge(
       {"verify", scratch / "demo", "--annotations", sources / "instances.json", "--images", sources});

@@ -67,7 +67,9 @@ TEST_CASE_FIXTURE(OwnFiles, "a mask is found whatever its letter case") {
   const Dataset dataset = read_image_folder(own);
   CHECK(dataset.photos.size() == 2);
   CHECK_FALSE(dataset.outline(dataset.instances.front()).empty());
-  fs::rename(own / "cat/a.Mask.png", own / "cat/a.mAsk.png");
+  // Where case does not count, a file cannot always take its own name in another case.
+  fs::rename(own / "cat/a.Mask.png", own / "aside");
+  fs::rename(own / "aside", own / "cat/a.mAsk.png");
   CHECK(read_image_folder(own).mask_files.front() == "cat/a.mAsk.png");
 }
 
@@ -78,6 +80,9 @@ TEST_CASE_FIXTURE(OwnFiles, "an image in no category is named") {
 }
 
 TEST_CASE_FIXTURE(OwnFiles, "a set with a collection is merged, and verified after its project has moved") {
+  // On Windows, a folder stays relative only if the working folder is on its drive.
+  const Path working_folder = fs::current_path();
+  fs::current_path(fs::temp_directory_path());
   add(scratch / "project/art/cat/c.png");
   write_file(scratch / "project/r.toml", plain + "full = []\nart = { folder = 'art' }");
   const Plan collected =
@@ -93,6 +98,7 @@ TEST_CASE_FIXTURE(OwnFiles, "a set with a collection is merged, and verified aft
   CHECK(error_of([&] {
           verify_rebuild(moved / "out", {.images = moved / "own"}, builtin_operators());
         }).empty());
+  fs::current_path(working_folder);
 }
 
 TEST_CASE_FIXTURE(OwnFiles, "a rerun notices a change to any part of a mesh") {

@@ -41,6 +41,20 @@ TEST_CASE("a file keeps its bytes and its name, whatever they are") {
   check_mentions(error_of([&] { read_file(folder / "absent"); }), {"absent", "No such file"});
 }
 
+TEST_CASE("a file can be replaced while it is being read, and the reader keeps the old one") {
+  const Scratch scratch;
+  write_file(scratch / "a", "old");
+  std::string bytes = "...";
+  {
+    const InputFile reader(scratch / "a");
+    write_file(scratch / "a", "new");
+    reader.read(0, bytes);
+  }
+  CHECK(bytes == "old");
+  CHECK(read_file(scratch / "a") == "new");
+  CHECK(names_in(scratch.path()) == Names{"a"});
+}
+
 TEST_CASE("UTF-16 of either order is read as UTF-8, and half a letter is refused") {
   const Scratch scratch;
   const auto read = [&](const std::u16string& text, bool high_first, const std::string& tail = {}) {

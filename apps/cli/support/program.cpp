@@ -13,7 +13,6 @@
 #include "stimforge/core/text.hpp"
 #include "stimforge/core/version.hpp"
 #include "stimforge/io/file.hpp"
-#include "stimforge/io/system/system.hpp"
 #include "support/console.hpp"
 
 namespace stimforge::cli {
@@ -50,6 +49,8 @@ void add_option(CLI::App& parser, const Option& option, std::vector<std::string>
 /// Returns nothing after printing help.
 std::optional<Arguments> parse(const Command& command, int argc, char** argv) {
   CLI::App parser(command.summary, "stimforge " + command.name);
+  // On Windows, CLI11 would take /photos/a.png for an option.
+  parser.allow_windows_style_options(false);
   Arguments arguments;
   std::vector<Option> options = command.options;
   options.push_back({"--threads", "N", "The most threads to use; by default, one per core."});
@@ -128,7 +129,6 @@ void dispatch_from(const Path& file, const std::vector<Command>& commands) {
 }  // namespace
 
 int run_program(const std::vector<Command>& commands, int argc, char** argv) {
-  os::start_program();
   if (argc < 2) {
     print_overview(commands, stderr);
     return wrong_usage;

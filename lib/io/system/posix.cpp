@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -114,6 +115,8 @@ std::uint64_t random_bits() {
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
 void start_program() { std::signal(SIGXFSZ, SIG_IGN); }
+
+void end_program(int status) { std::exit(status); }  // NOLINT(concurrency-mt-unsafe)
 
 }  // namespace stimforge::os
 

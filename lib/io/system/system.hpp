@@ -60,5 +60,7 @@ bool is_terminal(std::FILE* stream);
 /// Sets up the whole process, so it is for programs only: UTF-8 on the console, the same bytes on standard
 /// output everywhere, and an error in place of a signal when a file outgrows its limit.
 void start_program();
+/// Ends the process that start_program() set up, once its other threads are idle.
+[[noreturn]] void end_program(int status);
 
 }  // namespace stimforge::os

@@ -23,6 +23,8 @@ namespace {
 
 constexpr DWORD share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
+UINT earlier_code_page = 0;
+
 using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 
 [[noreturn]] void fail_with(std::errc code) { throw std::system_error(std::make_error_code(code)); }
@@ -138,8 +140,14 @@ std::size_t write_some(int file, std::string_view bytes) {
 
 void replace(const path& from, const path& to) {
   check_name(to);
-  const DWORD code =
-      with_patience([&] { return MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING); });
+  const auto move = [&] { return MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0; };
+  const DWORD code = with_patience([&] {
+    if (move()) return true;
+    if (GetLastError() != ERROR_ACCESS_DENIED) return false;
+    // A file that stimforge is reading gives way only to this call, which takes two steps and may stop after
+    // one.
+    return ReplaceFileW(to.c_str(), from.c_str(), nullptr, 0, nullptr, nullptr) != 0 || move();
+  });
   if (code == 0) return;
   // A file that is open elsewhere gets the same error as one that is read-only.
   const bool is_writable = (GetFileAttributesW(to.c_str()) & FILE_ATTRIBUTE_READONLY) == 0;
@@ -215,14 +223,19 @@ bool is_terminal(std::FILE* stream) {
 }
 
 void start_program() {
-  // The console outlives the program, so it gets its own code page back.
-  static const UINT earlier_page = GetConsoleOutputCP();
+  earlier_code_page = GetConsoleOutputCP();
   SetConsoleOutputCP(CP_UTF8);
-  std::atexit([] {
-    std::fflush(nullptr);
-    SetConsoleOutputCP(earlier_page);
-  });
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+}
+
+void end_program(int status) {
+  std::fflush(nullptr);
+  // The console outlives the program.
+  SetConsoleOutputCP(earlier_code_page);
+  // Static destructors are passed over: in MinGW's pthreads, one can wait for ever for a worker that is
+  // ending too.
+  TerminateProcess(GetCurrentProcess(), status);
+  std::abort();
 }
 
 }  // namespace stimforge::os
