@@ -32,6 +32,7 @@ TEST_CASE("a malformed outline costs only its photo's place among the donors") {
 }
 
 TEST_CASE("a set is rebuilt though its backgrounds have bars in their names") {
+  SKIP_ON_WINDOWS("no file has a bar in its name there");
   const ToyStudy study({.categories = {"bear"}, .views = 2, .conditions = "swapped = ['swap']"});
   for (const char* name : {"a|b.png", "c | d.png"})
     write_file(study / "scenes" / name, encode_png(textured_image({64, 64}, 3, name[0])));

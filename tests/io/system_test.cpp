@@ -128,7 +128,7 @@ TEST_CASE("wildcards match as a shell's do, and the folder's own name holds none
 #ifdef _WIN32
 TEST_CASE("a name that Windows would take for something else is refused") {
   const Scratch scratch;
-  for (const char* name : {"aux.png", "Com3", "a:b.png", "what?.png", "dot."})
+  for (const char* name : {"aux.png", "Com3", "ab:c.png", "what?.png", "dot."})
     check_mentions(error_of([&] { write_file(scratch / name, "x"); }), {"cannot write"});
   CHECK(names_in(scratch.path()).empty());
   write_file(scratch / "auxiliary.png", "x");

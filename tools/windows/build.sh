@@ -76,6 +76,6 @@ case $step in
   program) build stimforge ;;
   test) run_tests "$@" ;;
   zip) make_zip ;;
-  all) run_tests; make_zip ;;
+  all) make_zip; run_tests ;;
   *) sed -n 's/^# Usage/Usage/p' "$0" >&2; exit 2 ;;
 esac

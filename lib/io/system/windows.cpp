@@ -83,6 +83,11 @@ DWORD with_patience(Call succeeds) {
   }
 }
 
+bool may_remove(const path& file) {
+  HANDLE opened = CreateFileW(file.c_str(), DELETE, share_all, nullptr, OPEN_EXISTING, 0, nullptr);
+  return opened != INVALID_HANDLE_VALUE && CloseHandle(opened) != 0;
+}
+
 int as_descriptor(HANDLE handle) {
   const int file = _open_osfhandle(reinterpret_cast<std::intptr_t>(handle), _O_NOINHERIT);
   if (file >= 0) return file;
@@ -143,7 +148,7 @@ void replace(const path& from, const path& to) {
   const auto move = [&] { return MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0; };
   const DWORD code = with_patience([&] {
     if (move()) return true;
-    if (GetLastError() != ERROR_ACCESS_DENIED) return false;
+    if (GetLastError() != ERROR_ACCESS_DENIED || !may_remove(to)) return false;
     // A file that stimforge is reading gives way only to this call, which takes two steps and may stop after
     // one.
     return ReplaceFileW(to.c_str(), from.c_str(), nullptr, 0, nullptr, nullptr) != 0 || move();
