@@ -33,6 +33,11 @@ void write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) bytes.remove_prefix(os::write_some(descriptor, bytes));
 }
 
+/// For a file that was only read, or that is given up.
+void let_go(int descriptor) noexcept {
+  [[maybe_unused]] const std::error_code ignored = os::close(descriptor);
+}
+
 void finish(int descriptor) {
   if (const std::error_code code = os::close(descriptor)) throw std::system_error(code);
 }
@@ -44,14 +49,14 @@ InputFile::InputFile(Path path)
       descriptor_(while_reading(path_, [&] { return os::open(path_, os::Use::read); })) {
   const auto size = os::plain_file_size(descriptor_);
   if (!size) {
-    os::close(descriptor_);
+    let_go(descriptor_);
     fail("{}: cannot read: it is {}", path_.string(),
          fs::is_directory(path_) ? "a folder" : "not a plain file");
   }
   size_ = *size;
 }
 
-InputFile::~InputFile() { os::close(descriptor_); }
+InputFile::~InputFile() { let_go(descriptor_); }
 
 void InputFile::read(std::uint64_t offset, std::span<char> bytes) const {
   while (!bytes.empty()) {
@@ -75,7 +80,7 @@ AtomicFile::AtomicFile(Path path)
       descriptor_(while_writing(path_, [&] { return create_with_folder(temporary_); })) {}
 
 AtomicFile::~AtomicFile() {
-  if (descriptor_ >= 0) os::close(descriptor_);
+  if (descriptor_ >= 0) let_go(descriptor_);
   std::error_code ignored;
   if (!temporary_.empty()) fs::remove(temporary_, ignored);
 }
@@ -111,7 +116,7 @@ void append_file(const Path& path, std::string_view bytes) {
     try {
       write_all(descriptor, bytes);
     } catch (const std::system_error&) {
-      os::close(descriptor);
+      let_go(descriptor);
       throw;
     }
     finish(descriptor);

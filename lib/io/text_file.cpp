@@ -17,7 +17,7 @@ std::string from_utf16(std::string_view bytes) {
   const auto number = bytes.starts_with("\xFE") ? from_big_endian : from_little_endian;
   std::u16string units;
   for (std::size_t i = 2; i < bytes.size(); i += 2)
-    units += i + 1 < bytes.size() ? number(bytes.substr(i, 2)) : 0;
+    units += static_cast<char16_t>(i + 1 < bytes.size() ? number(bytes.substr(i, 2)) : 0);
   std::string text;
   for (auto next = units.begin(); next != units.end();) {
     const auto code = utf_traits<char16_t>::decode(next, units.end());
