@@ -28,7 +28,7 @@ dependencies:
   - libheif
   - libjpeg-turbo
   - libmatio
-  - libopencv =*=headless*
+  - libopencv =4.*=headless*
   - libpng
   - libtiff
   - libutf8proc

@@ -40,7 +40,8 @@ function(stimforge_tests)
   add_dependencies(test_programs test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " ADD_LABELS 0
-    PROPERTIES SKIP_REGULAR_EXPRESSION "${skip_message}" TIMEOUT ${test_seconds})
+    PROPERTIES SKIP_REGULAR_EXPRESSION "${skip_message}" TIMEOUT ${test_seconds}
+      ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 #include <malloc.h>
+#include <opencv2/core/utility.hpp>
 #include <tbb/global_control.h>
 
 #include "stimforge/core/error.hpp"
@@ -104,6 +105,9 @@ void dispatch(const std::vector<Command>& commands, int argc, char** argv) {
 
   keep_freed_memory();
   use_huge_pages_for_images();
+  // With OpenMP, as in conda-forge's OpenCV, each of our threads would start a team that spins while it
+  // waits.
+  if (cv::getBuildInformation().find("OpenMP") != std::string::npos) cv::setNumThreads(1);
   std::optional<tbb::global_control> thread_limit;
   if (const auto threads = arguments->integer("--threads", 1, 4096)) {
     thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
