@@ -163,7 +163,12 @@ TEST_CASE("emphasis shows an object that has its setting's colour") {
                       cv::mean(gray, disc(512, 0.42) & ~disc(512, 0.36))[0]);
     };
     CHECK(contrast(style) > 30);
-    CHECK(contrast(style + " emphasis=0") < 8);
+    // A mosaic's object has smaller tesserae and so more grout, which alone darkens it by 7 or 8 levels.
+    if (style == "mosaic") {
+      CHECK(contrast("mosaic emphasis=0 seam=0") < 3);
+    } else {
+      CHECK(contrast(style + " emphasis=0") < 8);
+    }
   }
 }
 
